@@ -1,0 +1,103 @@
+"""From the user's columns to the features that the model is trained on, and back."""
+
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from typing import Self
+
+import numpy as np
+
+from softmax_core.model import Matrix
+
+ROUNDING = 4 * np.finfo(float).eps
+# Products of standardised columns are near 1 in size, and carry those columns' rounding errors.
+PRODUCT_ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """x ↦ (x − centre) / spread, for each row of an array."""
+
+    centre: Matrix
+    spread: Matrix
+
+    @classmethod
+    def identity(cls, count: int) -> Self:
+        return cls(np.zeros(count), np.ones(count))
+
+    @classmethod
+    def standardizing(cls, rows: Matrix, noise: float = 0.0) -> Self:
+        """Mean 0 and standard deviation 1. A row that varies only by rounding is just centred."""
+        low, high = rows.min(axis=1), rows.max(axis=1)
+        size = np.maximum(-low, high)
+        constant = high - low <= ROUNDING * size + noise
+        width = np.where(constant, np.maximum(size, 1.0), high - low)
+        unit = (rows - low[:, None]) / width[:, None]  # squares of these cannot overflow
+        mean = unit.mean(axis=1)
+        unit -= mean[:, None]
+        deviation = np.sqrt(np.einsum("ij,ij->i", unit, unit) / rows.shape[1])
+        return cls(low + width * mean, width * np.where(constant, 1.0, deviation))
+
+    def __call__(self, rows: Matrix) -> Matrix:
+        return (rows - self.centre[:, None]) / self.spread[:, None]
+
+    def fold(self, weights: Matrix) -> Matrix:
+        """The weights that score unscaled rows as `weights` scores scaled ones."""
+        slopes = weights[..., 1:] / self.spread
+        return np.concatenate([weights[..., :1] - slopes @ self.centre[:, None], slopes], axis=-1)
+
+    def unfold(self, weights: Matrix) -> Matrix:
+        """The inverse of `fold`."""
+        slopes = weights[..., 1:]
+        bias = weights[..., :1] + slopes @ self.centre[:, None]
+        return np.concatenate([bias, slopes * self.spread], axis=-1)
+
+
+def terms(columns: int, degree: int) -> list[tuple[int, ...]]:
+    """The columns multiplied in each term: x, y, x², xy, y² is (0,), (1,), (0,0), (0,1), (1,1)."""
+    return [
+        term
+        for order in range(1, degree + 1)
+        for term in combinations_with_replacement(range(columns), order)
+    ]
+
+
+def expand(rows: Matrix, degree: int) -> Matrix:
+    if degree == 1:
+        return rows
+    return np.array([rows[list(term)].prod(axis=0) for term in terms(len(rows), degree)])
+
+
+@dataclass(frozen=True)
+class FeatureMap:
+    """Scale the columns, expand them, scale the products, and put the constant 1 first.
+
+    Expanding before scaling would lose data that lies far from the origin.
+    """
+
+    columns: Scaling
+    degree: int
+    products: Scaling
+
+    @classmethod
+    def fitted(cls, points: Matrix, degree: int, standardize: bool) -> Self:
+        rows = np.ascontiguousarray(points.T)
+        columns = Scaling.standardizing(rows) if standardize else Scaling.identity(len(rows))
+        if standardize and degree > 1:
+            products = Scaling.standardizing(expand(columns(rows), degree), PRODUCT_ROUNDING)
+        else:
+            products = Scaling.identity(len(terms(len(rows), degree)))
+        return cls(columns, degree, products)
+
+    def __call__(self, points: Matrix) -> Matrix:
+        """(n, p) points to (m, n) features."""
+        features = np.ones((1 + len(self.products.centre), len(points)))
+        rows = self.columns(np.ascontiguousarray(points.T))
+        features[1:] = rows if self.degree == 1 else self.products(expand(rows, self.degree))
+        return features
+
+    def to_reported(self, weights: Matrix) -> Matrix:
+        """Weights in the user's units at degree 1. Above it they stay on the expanded columns."""
+        return self.columns.fold(weights) if self.degree == 1 else weights
+
+    def from_reported(self, weights: Matrix) -> Matrix:
+        return self.columns.unfold(weights) if self.degree == 1 else weights

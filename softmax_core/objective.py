@@ -1,0 +1,105 @@
+"""The hill that training climbs: J = ℓ/n − (λ/2)‖θ‖², with the biases unpenalised."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from softmax_core import model
+from softmax_core.model import Labels, Matrix
+
+Gradient = Callable[[Matrix, Matrix], Matrix]
+
+CURVATURE_BLOCK = 2048  # points at a time, so that their products stay in the processor's cache
+RIDGE = 1e-12  # keeps Newton's equations solvable along directions in which J is flat
+
+
+@dataclass(frozen=True)
+class Objective:
+    features: Matrix
+    labels: Labels
+    class_count: int
+    penalty: Matrix  # λ for each feature
+    reference: int | None  # the row held at zero
+
+    @property
+    def point_count(self) -> int:
+        return len(self.labels)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.class_count, len(self.features)
+
+    @cached_property
+    def penalised(self) -> bool:
+        return bool(self.penalty.any())
+
+    @cached_property
+    def targets(self) -> Matrix:
+        return (self.labels == np.arange(self.class_count)[:, None]).astype(float)
+
+    @cached_property
+    def free_rows(self) -> Labels:
+        return np.array([row for row in range(self.class_count) if row != self.reference])
+
+    @cached_property
+    def second_moments(self) -> Matrix:
+        return self.features @ self.features.T / self.point_count
+
+    def value(self, weights: Matrix, log_likelihood: Matrix) -> Matrix:
+        mean = log_likelihood / self.point_count
+        if not self.penalised:
+            return mean
+        return mean - (weights**2 @ self.penalty).sum(axis=-1) / 2
+
+    def evaluate(self, weights: Matrix) -> tuple[Matrix, float]:
+        """The probabilities, and J."""
+        probabilities, log_likelihood = model.evaluate(weights, self.features, self.labels)
+        return probabilities, float(self.value(weights, log_likelihood))
+
+    def gradient(self, factor: float = 1.0) -> Gradient:
+        """The function (weights, probabilities) ↦ factor · ∇J, which is 0 in the reference row."""
+        features, targets, penalised = self.features, self.targets, self.penalised
+        rate = np.zeros(self.shape)
+        rate[self.free_rows] = factor
+        decay = rate * self.penalty
+        rate /= self.point_count
+
+        def scaled_gradient(weights: Matrix, probabilities: Matrix) -> Matrix:
+            uphill = model.gradient(features, targets, probabilities)
+            uphill *= rate
+            if penalised:
+                uphill -= decay * weights
+            return uphill
+
+        return scaled_gradient
+
+    def curvature(self, probabilities: Matrix) -> Matrix:
+        """−∇²J over the free rows."""
+        total = self._fixed_curvature.copy()
+        for first in range(0, self.point_count, CURVATURE_BLOCK):
+            block = slice(first, first + CURVATURE_BLOCK)
+            part = model.curvature(self.features[:, block], probabilities[self.free_rows, block])
+            total += part / self.point_count
+        return total
+
+    @cached_property
+    def _fixed_curvature(self) -> Matrix:
+        sizes = self.second_moments.diagonal()
+        ridge = RIDGE * np.where(sizes > RIDGE**2, sizes, 1.0)
+        return np.diag(np.tile(self.penalty + ridge, len(self.free_rows)))
+
+    def newton_direction(self, gradient: Matrix, curvature: Matrix) -> Matrix:
+        """The jump to the top of the paraboloid that has J's slope and curvature."""
+        direction = np.zeros(self.shape)
+        solved = np.linalg.solve(curvature, gradient[self.free_rows].ravel())
+        direction[self.free_rows] = solved.reshape(len(self.free_rows), -1)
+        return direction
+
+    @cached_property
+    def safe_step(self) -> float:
+        """2/L, where L bounds the curvature. Up to this α, a step along ∇J cannot go downhill."""
+        if not np.isfinite(self.second_moments).all():
+            return 0.0
+        return float(2 / (np.linalg.eigvalsh(self.second_moments)[-1] / 2 + self.penalty.max()))

@@ -1,0 +1,115 @@
+"""A finished run: every step, and what can be read from it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from softmax_core import model
+from softmax_core.diagnosis import CONVERGED_WITHIN, Verdict, overshoots
+from softmax_core.features import FeatureMap
+from softmax_core.inputs import Options, as_points
+from softmax_core.model import Matrix
+from softmax_core.objective import Objective
+from softmax_core.separation import separates_all
+from softmax_core.summit import Summit, find_summit
+
+BLOCK_VALUES = 32_768  # scores held at a time: enough to spread NumPy's overhead, and still cached
+
+
+def steps_per_block(class_count: int, point_count: int) -> int:
+    return max(1, BLOCK_VALUES // (class_count * point_count))
+
+
+def in_blocks(history: Matrix, point_count: int) -> Iterator[Matrix]:
+    """A history of weights, in pieces whose scores are small enough to hold at once."""
+    size = steps_per_block(history.shape[1], point_count)
+    return (history[first : first + size] for first in range(0, len(history), size))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run:
+    classes: NDArray[Any]
+    feature_map: FeatureMap
+    objective: Objective
+    options: Options
+    trained_weights: Matrix  # (steps + 1, k, m), on the features as trained
+    log_likelihood: Matrix  # (steps + 1,), summed over the points and unpenalised
+    diverged: bool = False
+
+    def __repr__(self) -> str:
+        return (
+            f"Run({len(self.classes)} classes, {self.steps} steps, ℓ={self.log_likelihood[-1]:g})"
+        )
+
+    @property
+    def steps(self) -> int:
+        return len(self.log_likelihood) - 1
+
+    @cached_property
+    def weights(self) -> Matrix:
+        """(steps + 1, k, m), bias first: in the user's units, or on the expanded columns."""
+        return self.feature_map.to_reported(self.trained_weights)
+
+    @cached_property
+    def objective_values(self) -> Matrix:
+        """J at every step."""
+        return self.objective.value(self.trained_weights, self.log_likelihood)
+
+    @property
+    def safe_step(self) -> float:
+        """The α up to which plain gradient ascent cannot go downhill."""
+        return self.objective.safe_step / self.options.gain(self.objective.point_count)
+
+    @cached_property
+    def summit(self) -> Summit | None:
+        """The maximum of J, or None if none is finite."""
+        objective = self.objective
+        with np.errstate(all="ignore"):
+            if not objective.penalised and separates_all(
+                self.trained_weights[-1], objective.features, objective.labels
+            ):
+                return None
+            return find_summit(objective)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        if self.diverged:
+            return Verdict.DIVERGED
+        if overshoots(self.objective_values, self.options.optimizer, len(self.classes)):
+            return Verdict.OVERSHOOTING
+        if self.summit is None:
+            return Verdict.SEPARABLE
+        if self.summit.value - self.objective_values[-1] <= CONVERGED_WITHIN:
+            return Verdict.CONVERGED
+        return Verdict.CLIMBING
+
+    def scores(self, X: ArrayLike, step: int = -1) -> Matrix:
+        """(n, k): θ_j·x for each point and class."""
+        if not isinstance(step, int | np.integer) or not -self.steps - 1 <= step <= self.steps:
+            raise ValueError(f"step must be a whole number from 0 to {self.steps}, not {step!r}")
+        points = as_points(X, columns=len(self.feature_map.columns.centre))
+        with np.errstate(over="ignore", invalid="ignore"):
+            return np.nan_to_num(self.trained_weights[step] @ self.feature_map(points)).T
+
+    def predict_proba(self, X: ArrayLike, step: int = -1) -> Matrix:
+        """(n, k), with the columns in the order of `classes`."""
+        with np.errstate(over="ignore"):
+            return model.softmax(self.scores(X, step).T).T
+
+    def predict(self, X: ArrayLike, step: int = -1) -> NDArray[Any]:
+        return self.classes[self.scores(X, step).argmax(axis=1)]
+
+    def accuracy(self, step: int = -1) -> float:
+        """The share of the training points that are classified correctly."""
+        winners = (self.trained_weights[step] @ self.objective.features).argmax(axis=0)
+        return float(np.mean(winners == self.objective.labels))
+
+    def gradient(self, step: int = -1) -> Matrix:
+        """∇J on the features as trained, or ∇(nJ) in a run with the summed gradient."""
+        weights = self.trained_weights[step]
+        gain = self.options.gain(self.objective.point_count)
+        return self.objective.gradient(gain)(weights, self.objective.evaluate(weights)[0])

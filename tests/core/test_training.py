@@ -1,0 +1,186 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from softmax_core import Training, datasets, fit, optimum
+from softmax_core.optimizers import OPTIMIZERS
+
+EXPECTED = json.loads((Path(__file__).parent / "four_clusters.json").read_text())
+CLUSTERS = datasets.four_clusters()
+BLOBS = datasets.generate("overlapping")
+
+
+@pytest.mark.parametrize("recipe", ["original", "steady"])
+def test_recipes_reproduce_a_point_by_point_loop(recipe):
+    expected = EXPECTED[recipe]
+    assert (CLUSTERS[0].tolist(), CLUSTERS[1].tolist()) == (EXPECTED["X"], EXPECTED["y"])
+    run = fit(*CLUSTERS, **expected["fit"])
+    assert run.weights.shape == (1001, 4, 3)
+    for step, state in expected["steps"].items():
+        assert run.weights[int(step)] == pytest.approx(np.array(state["weights"]), abs=1e-7)
+        assert run.log_likelihood[int(step)] == pytest.approx(state["log_likelihood"], abs=1e-7)
+    for place, probabilities in expected["final_probabilities"].items():
+        point = [float(part) for part in place.split(",")]
+        assert run.predict_proba([point])[0] == pytest.approx(probabilities, abs=1e-7)
+    assert run.predict([[8, 3.5], [3.5, 3.5]]).tolist() == [2, 0]
+
+
+def test_the_original_recipe_survives_coordinates_that_overflow_a_plain_exp():
+    run = fit(CLUSTERS[0] * 10, CLUSTERS[1], **EXPECTED["original"]["fit"])
+    assert run.steps == 1000
+    assert np.isfinite(run.log_likelihood).all()
+
+
+def test_safe_step_of_the_original_recipe():
+    assert fit(*CLUSTERS, **EXPECTED["original"]["fit"]).safe_step == pytest.approx(
+        0.0023, abs=5e-5
+    )
+
+
+@given(st.integers(0, 10**6), st.booleans(), st.sampled_from([0, 0.1]), st.integers(1, 3))
+def test_the_safe_step_never_goes_downhill(seed, standardize, l2, degree):
+    X, y = datasets.generate("spiral", 30, 1.0, seed)
+    options = {"standardize": standardize, "l2": l2, "degree": degree, "start": "random"}
+    safe_step = fit(X, y, iterations=0, **options).safe_step
+    run = fit(X, y, alpha=safe_step, iterations=40, **options)
+    assert np.diff(run.objective_values).min() > -1e-10
+
+
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+def test_every_optimiser_nears_the_maximum_and_slices_change_nothing(optimizer):
+    options = {"optimizer": optimizer, "alpha": 0.2 if optimizer == "minibatch" else 1.0}
+    whole = fit(*BLOBS, **options)
+    assert whole.log_likelihood[-1] == pytest.approx(optimum(*BLOBS).log_likelihood[-1], rel=0.02)
+    assert whole.verdict in ("converged", "climbing")
+    training, slices = Training(*BLOBS, **options), 0
+    while not training.finished:
+        run, slices = training.advance(0), slices + 1
+    assert slices > 1
+    assert np.array_equal(run.weights, whole.weights)
+
+
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+def test_every_optimiser_can_overshoot(optimizer):
+    assert fit(*BLOBS, alpha=200, optimizer=optimizer).verdict == "overshooting"
+
+
+def test_wide_ranges_climb_steadily_and_report_in_the_users_units():
+    X = np.array([(1000, 1), (3000, 1), (1000, 2), (2000, 1), (4000, 2), (3000, 2)])
+    run = fit(X, list("AAABBB"))
+    assert np.diff(run.log_likelihood).min() > -1e-12
+    assert run.scores(X) == pytest.approx(np.column_stack([np.ones(6), X]) @ run.weights[-1].T)
+
+
+@pytest.mark.parametrize("degree", [1, 3])
+@pytest.mark.parametrize(("scale", "offset"), [(1e-9, 0), (1e200, 0), (1, 1e9)])
+def test_scale_and_offset_change_no_prediction(scale, offset, degree):
+    X, y = BLOBS
+    moved = X * scale + offset
+    expected = fit(X, y, degree=degree, iterations=50).predict_proba(X)
+    found = fit(moved, y, degree=degree, iterations=50).predict_proba(moved)
+    assert found == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("degree", [1, 2])
+def test_a_constant_column_is_ignored(degree):
+    x, y = [1, 2, 3, 4, 5, 6, 7], [0, 0, 1, 0, 1, 0, 1]
+    X = np.column_stack([x, [0.1] * 7])
+    assert fit(X, y, degree=degree).predict_proba(X) == pytest.approx(
+        fit(x, y, degree=degree).predict_proba(x)
+    )
+    assert optimum(X, y).weights[-1, 0, 2] == pytest.approx(0)
+
+
+def test_two_classes_on_one_spot_share_it():
+    run = fit([[2, 2], [2, 2]], ["a", "b"])
+    assert run.predict_proba([[2, 2]]).tolist() == [[0.5, 0.5]]
+    assert run.verdict == "converged"
+
+
+def test_overflow_stops_at_the_last_finite_step():
+    run = fit(*CLUSTERS, alpha=1e6, l2=1e6)
+    assert run.verdict == "diverged"
+    assert 0 < run.steps < 1000
+    assert np.isfinite(run.weights).all()
+    assert np.isfinite(run.log_likelihood).all()
+    assert np.isfinite(run.predict_proba(CLUSTERS[0])).all()
+
+
+@pytest.mark.parametrize(
+    "classes",
+    [[-1, 1], [2, 10, 99], ["2", "10", "99"], ["Mild", "None"], [3, "a"], [False, True]],
+)
+def test_labels_of_any_kind_come_back_sorted(classes):
+    x = np.arange(len(classes))
+    run = fit(x, classes[::-1])
+    assert run.classes.tolist() == classes
+    assert run.predict(x).tolist() == classes[::-1]
+
+
+def test_a_given_start_is_in_the_users_units():
+    start = np.array([[1.0, -2, 3], [0.5, 0.25, -1], [0, 0, 0]])
+    assert fit(*BLOBS, start=start).weights[0] == pytest.approx(start)
+
+
+def test_a_random_start_follows_its_seed():
+    first, again, other = (fit(*BLOBS, start="random", seed=s).weights[0] for s in (1, 1, 2))
+    assert np.array_equal(first, again)
+    assert not np.array_equal(first, other)
+
+
+def test_shifting_every_row_changes_no_probability():
+    plain, shifted = (fit(*BLOBS, reference=False, shift=shift) for shift in (0, 3))
+    assert shifted.trained_weights - plain.trained_weights == pytest.approx(3)
+    assert shifted.log_likelihood == pytest.approx(plain.log_likelihood)
+
+
+def test_any_class_can_be_the_reference():
+    chosen = optimum(*BLOBS, reference_class=0)
+    assert not chosen.weights[-1, 0].any()
+    assert not fit(*BLOBS, reference_class=0).weights[:, 0].any()
+    assert chosen.predict_proba(BLOBS[0]) == pytest.approx(optimum(*BLOBS).predict_proba(BLOBS[0]))
+
+
+def test_the_held_out_share_is_stratified_and_seeded():
+    labels = np.repeat([0, 1, 2], [100, 20, 1])
+    marked = datasets.held_out(labels, 0.25, seed=3)
+    assert np.bincount(labels[marked], minlength=3).tolist() == [25, 5, 0]
+    assert np.array_equal(marked, datasets.held_out(labels, 0.25, seed=3))
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"X": [[1, np.nan], [2, 3]]}, "row 0"),
+        ({"X": [["a", "b"], ["c", "d"]]}, "numbers"),
+        ({"X": [[1, 2], [3]]}, "numbers"),
+        ({"X": [], "y": []}, "two classes"),
+        ({"y": [0]}, "one label for each"),
+        ({"y": [0, 0]}, "two classes"),
+        ({"y": [0, np.nan]}, "missing"),
+        ({"alpha": 0}, "alpha"),
+        ({"alpha": "1"}, "alpha"),
+        ({"iterations": 1.5}, "iterations"),
+        ({"l2": -1}, "l2"),
+        ({"gradient": "max"}, "gradient"),
+        ({"optimizer": "adam"}, "optimizer"),
+        ({"start": "ones"}, "start"),
+        ({"start": [[1, 2]]}, "shape"),
+        ({"reference_class": 7}, "reference_class"),
+        ({"rate": 1}, "rate"),
+    ],
+)
+def test_bad_input_names_its_cause(changes, cause):
+    with pytest.raises(ValueError, match=cause):
+        fit(**{"X": [[1, 2], [3, 4]], "y": [0, 1]} | changes)
+
+
+def test_the_core_loads_without_streamlit():
+    code = "import sys, softmax_core; sys.exit('streamlit' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])
