@@ -1,0 +1,1 @@
+"""The product around the maths: scenes, data, lessons, exports and pages."""

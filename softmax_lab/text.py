@@ -1,0 +1,63 @@
+"""Every word of the interface: one catalogue per language, in the TOML files of its folder."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+CONTENT = Path(__file__).parent / "content"
+LANGUAGES = {"en": "EN", "zh": "中文"}
+DEFAULT_LANGUAGE = "en"
+
+
+def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+@cache
+def catalogue(language: str) -> dict[str, str]:
+    """Dotted key to text. A key starts with the name of its file."""
+    files = sorted((CONTENT / language).glob("*.toml"))
+    return dict(_flatten({file.stem: tomllib.loads(file.read_text("utf-8")) for file in files}))
+
+
+@dataclass(frozen=True)
+class Text:
+    """`text("stage.play")` is that entry in this language, with its {fields} filled in."""
+
+    language: str = DEFAULT_LANGUAGE
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        return catalogue(self.language)[key].format(**values)
+
+
+class Refusal(ValueError):  # noqa: N818 - it is an answer to the user, not a failure
+    """Bad input, with a message from the catalogue that names the cause."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        self.key, self.values = key, values
+        super().__init__(self.message(Text()))
+
+    def message(self, text: Text) -> str:
+        return text(self.key, **self.values)
+
+
+def number(value: float, digits: int = 3) -> str:
+    """A number for a sentence: a few significant digits, and a true minus sign."""
+    rounded = float(f"{value:.{digits}g}")
+    written = f"{rounded:,.0f}" if 100 <= abs(rounded) < 1e9 else f"{rounded:.{digits}g}"
+    return written.replace("-", "−")
+
+
+def plain(words: str) -> str:
+    """Markdown that shows exactly these words."""
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", words)
+    # Streamlit finds links, emoji and icons after unescaping; a word joiner hides them.
+    return re.sub(r"(\\[:@]|www|\\-(?=\\[->])|\\[<>](?=\\[-=]))", "\\1\u2060", escaped)
