@@ -1,0 +1,5 @@
+"""The stage: the canvas in `web/`, and the Python that answers it."""
+
+from pathlib import Path
+
+WEB = Path(__file__).parent / "web"

@@ -1,0 +1,63 @@
+"""The settings that a stage can show. `web/controls.js` draws each kind."""
+
+from typing import Any
+
+from softmax_core.optimizers import OPTIMIZERS
+from softmax_lab import presets, scene
+
+Control = dict[str, Any]
+
+
+def _control(kind: str, part: str, when: tuple[str, Any] | None = None, **more: Any) -> Control:
+    """A control edits the field of its own name, in this part of the scene."""
+    return {"kind": kind, "part": part, "when": when} | more
+
+
+def _amount(part: str, slider: tuple[float, float], most: float, **more: Any) -> Control:
+    """A slider over the useful values, beside a box that takes any allowed one."""
+    return _control("amount", part, slider=slider, most=most) | {"least": slider[0]} | more
+
+
+GENERATED = ("preset", presets.GENERATED)
+
+CONTROLS: dict[str, Control] = {
+    "preset": _control("preset", "source", options=presets.PRESETS),
+    "size": _amount(
+        "source", (10, scene.MAX_POINTS), scene.MAX_POINTS, log=True, whole=True, when=GENERATED
+    ),
+    "noise": _amount("source", (0, 2), 2, when=GENERATED),
+    "data_seed": _amount(
+        "source", (0, 20), scene.MAX_SEED, whole=True, field="seed", when=GENERATED
+    ),
+    "recipe": _control("recipe", "settings"),
+    "alpha": _amount("settings", (1e-4, 100), scene.MAX_SETTING, log=True, least=1e-200),
+    "iterations": _amount(
+        "settings", (1, scene.MAX_ITERATIONS), scene.MAX_ITERATIONS, log=True, whole=True
+    ),
+    "degree": _control("segments", "settings", options=list(range(1, scene.MAX_DEGREE + 1))),
+    "l2": _amount("settings", (1e-4, 10), scene.MAX_SETTING, log=True, least=0),
+    "optimizer": _control("menu", "settings", options=list(OPTIMIZERS)),
+    "batch_size": _amount(
+        "settings",
+        (1, 256),
+        scene.MAX_POINTS,
+        log=True,
+        whole=True,
+        when=("optimizer", ["minibatch"]),
+    ),
+    "momentum": _amount("settings", (0, 0.99), 0.99, when=("optimizer", ["momentum"])),
+    "standardize": _control("switch", "settings"),
+    "gradient": _control("segments", "settings", options=["mean", "sum"]),
+    "start": _control("segments", "settings", options=["zeros", "random", "hand"]),
+    "seed": _amount("settings", (0, 20), scene.MAX_SEED, whole=True),
+    "reference": _control("class", "settings", options=["auto", "free"]),
+    "shift": _amount("settings", (-5, 5), 1000, least=-1000, when=("reference", ["free"])),
+    "holdout": _amount("settings", (0, 0.5), 0.5),
+    "surface": _control("segments", "display", options=["all", "one", "regions"]),
+    "focus": _control("class", "display", options=[]),
+    "arrows": _control("switch", "display"),
+    "ties": _control("switch", "display"),
+    "zero_lines": _control("switch", "display"),
+    "pulls": _control("switch", "display"),
+    "optimum": _control("switch", "display"),
+}

@@ -1,0 +1,133 @@
+"""One run on the stage, and the parts of it that the browser has yet to see."""
+
+from concurrent.futures import Future, wait
+from typing import Any
+
+import numpy as np
+
+from softmax_core.features import terms
+from softmax_core.model import Matrix
+from softmax_lab import turns
+from softmax_lab.experiment import Experiment
+from softmax_lab.scene import Scene
+from softmax_lab.text import Text
+from softmax_lab.verdicts import Judgement, judge
+
+Message = dict[str, Any]
+
+CURVE_SAMPLES = 160
+QUICK_TO_JUDGE = 12_000  # points × weights: the verdict then takes a few milliseconds
+
+
+class Lane:
+    def __init__(self, scene: Scene) -> None:
+        self.experiment = Experiment(scene)
+        self._judgement: Future[Judgement] | None = None
+        self._details: Future[Message] | None = None
+        self.forget()
+
+    def forget(self) -> None:
+        """The browser has nothing of this run."""
+        self._steps_sent = 0
+        self._details_sent = False
+
+    def cancel(self) -> None:
+        for future in self._judgement, self._details:
+            if future:
+                future.cancel()
+
+    def work(self, seconds: float, wants_details: bool) -> None:
+        """Train for about this long. Once trained, start on the verdict and the details."""
+        experiment = self.experiment
+        was_trained = experiment.finished
+        turns.take(experiment.advance, lambda: experiment.finished, seconds)
+        if not experiment.finished:
+            return
+        quick = experiment.run.trained_weights[0].size * len(experiment.slots) <= QUICK_TO_JUDGE
+        queue = turns.QUICK if quick else turns.SLOW
+        self._judgement = self._judgement or queue.submit(judge, experiment)
+        awaited: list[Future[Any]] = [self._judgement]
+        if wants_details:
+            self._details = self._details or queue.submit(self._measure)
+            awaited.append(self._details)
+        if quick or was_trained:  # a large run's surface does not wait for its verdict
+            wait(awaited, None if quick else seconds)
+
+    def news(self, text: Text, wants_details: bool) -> Message:
+        """What has happened since the last call."""
+        run, first = self.experiment.run, self._steps_sent
+        self._steps_sent = run.steps + 1
+        message: Message = {
+            "trained": self.experiment.finished,
+            "first": first,
+            "weights": self._compact(run.trained_weights[first:]),
+            "likelihood": run.log_likelihood[first:],
+            "objective": run.objective_values[first:] if run.objective.penalised else None,
+            "heldOutLikelihood": None,
+        }
+        if self.experiment.held_out.any():
+            history = run.trained_weights[first:]
+            message["heldOutLikelihood"] = self.experiment.held_out_likelihood(history)
+        if first == 0:
+            message["outline"] = self._outline()
+        if self._judgement and self._judgement.done():
+            message["outcome"] = self._outcome(self._judgement.result(), text)
+        if wants_details and not self._details_sent and self._details and self._details.done():
+            message["details"], self._details_sent = self._details.result(), True
+        message["complete"] = "outcome" in message and (self._details_sent or not wants_details)
+        return message
+
+    def _compact(self, values: Matrix) -> np.ndarray:
+        """Half the bytes, where that loses nothing: raw features can need every digit."""
+        small = self.experiment.run.options.standardize and np.abs(values).max(initial=0) < 1e3
+        return values.astype(np.float32) if small else values
+
+    def _outline(self) -> Message:
+        run = self.experiment.run
+        mapping, options = run.feature_map, run.options
+        return {
+            "slots": run.classes.tolist(),
+            "reference": run.objective.reference,
+            "alpha": options.alpha,
+            "safeStep": run.safe_step,
+            "iterations": options.iterations,
+            "optimizer": options.optimizer,
+            "summed": options.gradient == "sum",
+            "standardized": options.standardize,
+            "pointCount": len(self.experiment.slots),
+            "trainingCount": run.objective.point_count,
+            "heldOut": self.experiment.held_out.astype(np.uint8),
+            "centre": mapping.columns.centre,
+            "spread": mapping.columns.spread,
+            "powers": [[term.count(0), term.count(1)] for term in terms(2, options.degree)],
+            "termCentre": mapping.products.centre,
+            "termSpread": mapping.products.spread,
+            "toReported": mapping.to_reported(np.eye(run.objective.shape[1])),
+        }
+
+    def _outcome(self, judgement: Judgement, text: Text) -> Message:
+        summit, cure = self.experiment.run.summit, judgement.cure
+        return {
+            "verdict": judgement.verdict,
+            "name": text(f"verdict.name.{judgement.verdict}"),
+            "sentence": judgement.sentence(text),
+            "cure": {"label": judgement.cure_label(text), "settings": cure} if cure else None,
+            "summit": summit and {"value": summit.value, "weights": summit.weights},
+        }
+
+    def _measure(self) -> Message:
+        """For the inspector: each step's direction, and curves sampled on the logarithmic clock."""
+        experiment, run = self.experiment, self.experiment.run
+        steps = np.unique(np.geomspace(1, run.steps + 1, CURVE_SAMPLES).round().astype(int) - 1)
+        with np.errstate(all="ignore"):
+            curves = {
+                "steps": steps,
+                "accuracy": [run.accuracy(step) for step in steps],
+                "weightNorm": [np.linalg.norm(run.trained_weights[step]) for step in steps],
+                "gradientNorm": [np.linalg.norm(run.gradient(step)) for step in steps],
+            }
+            if experiment.held_out.any():
+                curves["heldOutAccuracy"] = [experiment.held_out_accuracy(step) for step in steps]
+            directions = np.nan_to_num(np.diff(run.trained_weights, axis=0) / run.options.alpha)
+        details = {name: np.nan_to_num(np.array(values, float)) for name, values in curves.items()}
+        return details | {"directions": self._compact(directions)}

@@ -1,0 +1,62 @@
+/** Puts the views together as the layout asks. */
+
+import { controls } from "./controls.js";
+import { el } from "./dom.js";
+import { makeEditable } from "./editor.js";
+import { panels } from "./panels/tabs.js";
+import { Plane } from "./plane.js";
+import { curve, figures, LANES, verdict } from "./summary.js";
+import { toolbar } from "./toolbar.js";
+import { transport } from "./transport.js";
+
+/** @param {Stage} stage @returns {{nodes: HTMLElement[], views: View[]}} */
+export function arrange(stage) {
+  const { layout } = stage.config;
+  /** @type {View[]} */
+  const views = [];
+  const use = (/** @type {View} */ view) => {
+    views.push(view);
+    return view.node;
+  };
+  const more =
+    layout.more.length > 0 &&
+    el("details", {}, el("summary", {}, stage.text("more")), use(controls(stage, layout.more)));
+  const settings = el("div", { class: "settings" }, use(controls(stage, layout.controls)), more);
+  const bar = use(toolbar(stage));
+  const playback = layout.playback && use(transport(stage));
+  const climb = layout.playback && use(curve(stage));
+
+  if (layout.shape === "race") {
+    const lanes = layout.variants.map(({ title }, lane) => {
+      const { colour, dash } = LANES[lane];
+      const line = `--line:${colour};--dash:${dash.length ? (dash[0] > 2 ? "dashed" : "dotted") : "solid"}`;
+      return el(
+        "section",
+        { class: "lane" },
+        el("h2", { style: line }, title),
+        use(new Plane(stage, lane)),
+        use(figures(stage, lane)),
+        use(verdict(stage, lane)),
+      );
+    });
+    const top = el("div", { class: "race-top" }, settings, el("div", {}, bar, playback), climb);
+    return { nodes: [top, el("div", { class: "lanes" }, ...lanes)], views };
+  }
+
+  const plane = new Plane(stage, 0);
+  if (layout.tools.length > 0) makeEditable(stage, plane);
+  const centre = el("div", { class: "centre" }, use(plane), playback);
+  const side = el(
+    "div",
+    { class: "side" },
+    layout.shape === "compact" && settings,
+    climb,
+    use(figures(stage, 0)),
+    layout.verdict && use(verdict(stage, 0)),
+    layout.panels.length > 0 && use(panels(stage)),
+  );
+  return {
+    nodes: layout.shape === "full" ? [settings, bar, centre, side] : [bar, centre, side],
+    views,
+  };
+}

@@ -1,0 +1,71 @@
+/** Numbers as people read them. */
+
+/** @param {string} text */
+const tidy = (text) => text.replace("e+", "e").replaceAll("-", "−");
+
+/** A few significant digits, with no trailing zeros. @param {number} value */
+export function brief(value, digits = 3) {
+  if (!Number.isFinite(value)) return "—";
+  const size = Math.abs(value);
+  if (size !== 0 && (size < 1e-4 || size >= 1e7)) {
+    return tidy(value.toExponential(digits - 1).replace(/\.?0*e/, "e"));
+  }
+  return tidy(String(size >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits))));
+}
+
+/** A fixed number of decimals, for columns. @param {number} value */
+export function fixed(value, decimals = 2) {
+  if (!(Math.abs(value) < 1e7)) return brief(value, 5);
+  return tidy(value.toFixed(decimals).replace(/^-(?=[0.]*$)/, ""));
+}
+
+/** Never rounds an imperfect share up to 100%. @param {number} share */
+export function percent(share) {
+  return `${Math.min(Number((100 * share).toFixed(1)), share < 1 ? 99.9 : 100)}%`;
+}
+
+const GROUPED = new Intl.NumberFormat("en-US");
+
+/** @param {number} count */
+export const whole = (count) => GROUPED.format(count);
+
+/** A typed number, with either kind of minus and decimal mark; NaN if it is none.
+ * @param {string} text */
+export function parse(text, isWhole = false) {
+  const bare = text.replaceAll("−", "-").replace(isWhole ? /[\s,](?=\d{3}\b)/g : /\s/g, "");
+  return bare.trim() === "" ? Number.NaN : Number(bare.replace(",", "."));
+}
+
+/** Round to the decimal place that `grain` falls in. @param {number} value @param {number} grain */
+export function snap(value, grain) {
+  const digits = Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(grain)) + 1;
+  return digits < 1 ? 0 : Number(value.toPrecision(Math.min(17, digits)));
+}
+
+/** A coordinate, to the precision that can be seen on its axis.
+ * @param {number} value @param {Axis} axis */
+export const coordinate = (value, axis) => tidy(String(snap(value, (axis.high - axis.low) / 500)));
+
+/** Round values between two limits. @param {number} low @param {number} high */
+export function ticks(low, high, wanted = 5) {
+  const rough = (high - low) / wanted;
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const gap = power * ([1, 2, 5].find((digit) => digit * power * 1.4 >= rough) ?? 10);
+  const first = Math.ceil(low / gap - 1e-9);
+  const count = Math.min(20, Math.floor(high / gap + 1e-9) - first + 1);
+  return Array.from({ length: count || 0 }, (_, index) => snap((first + index) * gap, gap / 10));
+}
+
+/** Short labels for an axis. A large shared offset moves into its title. @param {Axis} axis */
+export function axisLabels(axis, wanted = 5) {
+  const values = ticks(axis.low, axis.high, wanted);
+  const span = axis.high - axis.low;
+  const offset = Math.abs(axis.low) > 2000 * span ? values[0] : 0;
+  const labels = values.map((value) => {
+    const rest = snap(value - offset, span / 100);
+    const long = rest !== 0 && (Math.abs(rest) >= 1e6 || Math.abs(rest) < 1e-3);
+    return { value, label: long ? tidy(rest.toExponential()) : tidy(String(rest)) };
+  });
+  const shifted = `${axis.name} ${offset < 0 ? "+" : "−"} ${tidy(String(Math.abs(offset)))}`;
+  return { labels, title: offset ? shifted : axis.name };
+}

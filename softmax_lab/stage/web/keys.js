@@ -1,0 +1,90 @@
+/** Keyboard shortcuts, and the list of them. */
+
+import { dialog, el } from "./dom.js";
+
+/** @type {Record<string, string>} */
+const TOOL_KEYS = { a: "add", b: "brush", m: "move", e: "erase", p: "probe" };
+const TYPING = "input:not([type=range], [type=checkbox]), select, textarea, [role=dialog], dialog";
+const USES_ARROWS = "input, [role=slider], [role=radio], [role=grid], .scroll";
+const USES_SPACE = "button, summary, a, input[type=checkbox], input[type=radio]";
+
+/** @param {Stage} stage @param {KeyboardEvent} event @returns {(() => void) | undefined} */
+function actionFor(stage, event) {
+  const { clock, store } = stage;
+  const { tools, buttons, playback } = stage.config.layout;
+  const target = /** @type {Element} */ (event.target);
+  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  if (event.ctrlKey || event.metaKey) {
+    if (key === "y" || (key === "z" && event.shiftKey)) return () => store.redo();
+    return key === "z" ? () => store.undo() : undefined;
+  }
+  if (/^\d$/.test(key)) return () => stage.chooseClass(Number(key));
+  if (tools.includes(TOOL_KEYS[key])) return () => Object.assign(stage, { tool: TOOL_KEYS[key] });
+  if (key === "f" && buttons.includes("present")) return () => stage.present(!stage.presenting);
+  if (key === "Escape" && stage.presenting) return () => stage.present(false);
+  if (!playback) return undefined;
+  if (key === " " && target.closest(USES_SPACE) && !stage.clickedLast) return undefined;
+  if (/^(Arrow|Home|End)/.test(key) && target.closest(USES_ARROWS) && !target.matches(".scrub")) {
+    return undefined;
+  }
+  const back = () => stage.stepBy(-1);
+  const forward = () => stage.stepBy(1);
+  /** @type {Record<string, () => void>} */
+  const transport = {
+    " ": () => stage.togglePlay(),
+    ArrowLeft: back,
+    ArrowRight: forward,
+    ",": back,
+    ".": forward,
+    Home: () => clock.seek(0),
+    End: () => clock.seek(clock.end),
+    "-": () => clock.changeSpeed(-1),
+    "+": () => clock.changeSpeed(1),
+    "=": () => clock.changeSpeed(1),
+  };
+  // A presenter's remote control sends these.
+  if (stage.presenting) Object.assign(transport, { PageUp: back, PageDown: forward });
+  return transport[key];
+}
+
+/** @param {Stage} stage */
+export function listenForKeys(stage) {
+  const { signal } = stage.lifetime;
+  // After a click, a button keeps the focus; Space should still play, not press it again.
+  const clicked = (/** @type {Event} */ event) => {
+    stage.clickedLast = stage.root.contains(/** @type {Node} */ (event.target));
+  };
+  addEventListener("pointerdown", clicked, { signal });
+  addEventListener(
+    "keydown",
+    (event) => {
+      if (event.key === "Tab") stage.clickedLast = false;
+      const target = /** @type {Element} */ (event.target);
+      if (event.defaultPrevented || event.altKey || target.closest?.(TYPING)) return;
+      const action = actionFor(stage, event);
+      if (!action) return;
+      event.preventDefault();
+      action();
+      stage.invalidate();
+    },
+    { signal },
+  );
+}
+
+/** @param {Stage} stage */
+export function keysDialog(stage) {
+  const rows = Object.entries({
+    play: "Space",
+    step: "← →   , .",
+    ends: "Home  End",
+    speed: "−  +",
+    class: "0 … 9",
+    tools: "A  B  M  E  P",
+    undo: "Ctrl+Z  Ctrl+Y",
+    zoom: stage.text("keys.wheel"),
+    present: "F",
+    cursor: "← ↑ → ↓",
+    use: "Enter",
+  }).flatMap(([name, keys]) => [el("dt", {}, keys), el("dd", {}, stage.text(`keys.${name}`))]);
+  return dialog(stage.text("button.keys"), stage.text("close"), el("dl", {}, ...rows));
+}

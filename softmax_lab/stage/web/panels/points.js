@@ -1,0 +1,80 @@
+/** Every point's scores, probabilities and share of the log-likelihood. */
+
+import { controls } from "../controls.js";
+import { el, iconButton, show, watcher, write } from "../dom.js";
+import { coordinate, fixed, whole } from "../format.js";
+import { markerIcon } from "../markers.js";
+import { beat, headings, row, scroller } from "./table.js";
+
+const PAGE = 20;
+
+/** @param {Stage} stage @returns {View} */
+export function points(stage) {
+  const text = (/** @type {string} */ key, values = {}) => stage.text(`points.${key}`, values);
+  const switches = controls(stage, ["pulls", "focus"]);
+  const explanation = el("p", { class: "note" }, text("pulls"));
+  const table = el("table");
+  const range = el("span");
+  let page = 0;
+  const turn = (/** @type {number} */ by) => () => {
+    page += by;
+    stage.invalidate();
+  };
+  const pager = el(
+    "div",
+    { class: "pager" },
+    iconButton("back", text("earlier"), turn(-1)),
+    range,
+    iconButton("forward", text("later"), turn(1)),
+  );
+  const due = beat(stage);
+  const changed = watcher();
+
+  /** @param {number} slot */
+  const marker = (slot) =>
+    el("span", { role: "img", "aria-label": stage.className(slot) }, markerIcon(stage, slot));
+
+  const update = () => {
+    const frame = stage.frames[0];
+    const { x, y, slot } = frame.points;
+    const { slots, heldOut } = frame.model.outline;
+    switches.update();
+    show(explanation, stage.scene.display.pulls);
+    page = Math.max(0, Math.min(page, Math.ceil(x.length / PAGE) - 1));
+    if (!due() || !changed(frame, page)) return;
+    const first = page * PAGE;
+    const rows = x.slice(first, first + PAGE).map((_, offset) => {
+      const i = first + offset;
+      const { scores, probabilities, logs } = frame.model.at(x[i], y[i]);
+      const place = [x[i], y[i]].map((value, axis) => coordinate(value, stage.scene.axes[axis]));
+      const line = row(el("span", { class: "class" }, marker(slot[i]), place.join(", ")), [
+        fixed(logs[slots.indexOf(slot[i])], 3),
+        ...Array.from(probabilities, (value) => fixed(value, 2)),
+        ...Array.from(scores, (value) => fixed(value, 1)),
+      ]);
+      line.classList.toggle("wrong", frame.predicted[i] !== slot[i]);
+      line.classList.toggle("held", Boolean(heldOut[i]));
+      return line;
+    });
+    const groups = ["probabilities", "scores"].map((key) =>
+      el("th", { colspan: slots.length, class: "over" }, text(key)),
+    );
+    const head = el(
+      "thead",
+      {},
+      el("tr", {}, el("td", { colspan: 2 }), ...groups),
+      headings(["x, y", "ln p", ...slots.map(marker), ...slots.map(marker)]),
+    );
+    table.replaceChildren(head, el("tbody", {}, ...rows));
+    write(
+      range,
+      text("range", {
+        first: whole(first + 1),
+        last: whole(first + rows.length),
+        count: whole(x.length),
+      }),
+    );
+  };
+  const top = el("div", { class: "spread inline" }, switches.node, pager);
+  return { node: el("div", {}, top, explanation, scroller(text("table"), table)), update };
+}

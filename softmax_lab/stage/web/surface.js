@@ -1,0 +1,85 @@
+/** The two lowest layers of a plane: the colours, and the lines traced from them. */
+
+import { el, freshPen, watcher } from "./dom.js";
+import { Field } from "./field.js";
+import { trace } from "./lines.js";
+import { Model } from "./model.js";
+import { drawTies, drawZeroLines } from "./overlays.js";
+
+const MOST_CELLS = 1400; // along an edge, when paused
+
+export class Surface {
+  /** @param {Stage} stage @param {number} movingSide cells along an edge while the picture moves */
+  constructor(stage, movingSide) {
+    this.stage = stage;
+    this.colours = el("canvas", { class: "surface" });
+    this.lines = el("canvas");
+    this.coarse = new Field(movingSide);
+    /** @type {Field | null} */ this.fine = null;
+    /** @type {Path2D | null} */ this.summitBorders = null;
+    this.summitChanged = watcher();
+  }
+
+  /** @param {Viewport} viewport */
+  sharpField(viewport) {
+    const side = Math.min(MOST_CELLS, Math.round(viewport.size * devicePixelRatio));
+    if (this.fine?.side !== side) this.fine = new Field(side);
+    return this.fine;
+  }
+
+  /** @param {Model} model */
+  style(model) {
+    const { config, theme, scene } = this.stage;
+    const single = scene.display.surface === "one";
+    return {
+      colours: model.outline.slots.map((slot) => config.look.styles[slot].colour),
+      paper: theme.paper,
+      tint: single ? config.look.singleTint : config.look.tint,
+      focus: single ? this.stage.focusRow(model) : -1,
+      flat: scene.display.surface === "regions",
+    };
+  }
+
+  /** @param {Track | undefined} track @param {Model | undefined} model @param {Viewport} viewport @param {boolean} sharp */
+  draw(track, model, viewport, sharp) {
+    const { config, theme, scene } = this.stage;
+    const pen = freshPen(this.lines, viewport.size, viewport.size);
+    const field = sharp ? this.sharpField(viewport) : this.coarse;
+    if (this.colours.width !== field.side || this.colours.height !== field.side || !model) {
+      Object.assign(this.colours, { width: field.side, height: field.side });
+    }
+    if (!track || !model) return;
+    const style = this.style(model);
+    const summit = scene.display.optimum && track.outcome?.summit;
+    if (this.summitChanged(summit, viewport)) {
+      this.summitBorders = summit ? this.traceSummit(track, summit.weights, viewport) : null;
+    }
+    field.sample(model, viewport, style);
+    this.colours.getContext("2d")?.putImageData(field.image, 0, 0);
+
+    const levels = { all: config.look.levels, one: config.look.singleLevels, regions: [] };
+    const options = { levels: levels[scene.display.surface], focus: style.focus };
+    const { borders, contours } = trace(field, model, viewport, options);
+    const weight = Math.max(1, viewport.size / 560);
+    Object.assign(pen, { lineWidth: weight, globalAlpha: style.focus < 0 ? 0.7 : 1 });
+    contours.forEach((path, row) => {
+      Object.assign(pen, { strokeStyle: style.colours[row] }).stroke(path);
+    });
+    pen.globalAlpha = 1;
+    if (scene.display.ties) drawTies(pen, this.stage, model, viewport);
+    if (scene.display.zero_lines) drawZeroLines(pen, this.stage, model, viewport);
+    Object.assign(pen, { strokeStyle: theme.ink, lineWidth: 1.6 * weight, lineCap: "square" });
+    pen.stroke(borders);
+    if (this.summitBorders) {
+      Object.assign(pen, { strokeStyle: theme.accent, lineWidth: 2.2 * weight });
+      pen.stroke(this.summitBorders);
+    }
+  }
+
+  /** @param {Track} track @param {Numbers} weights @param {Viewport} viewport */
+  traceSummit(track, weights, viewport) {
+    const model = new Model(track.outline, weights);
+    this.coarse.sample(model, viewport, this.style(model));
+    return trace(this.coarse, model, viewport, { dashed: true }).borders;
+  }
+}
