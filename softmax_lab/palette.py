@@ -15,6 +15,7 @@ INK = "#1f2430"
 @dataclass(frozen=True)
 class Style:
     colour: str
+    symbol: str  # Plotly's name for the marker
     outline: Outline  # the marker's corners, y upwards, about 1 from its centre
 
 
@@ -35,14 +36,18 @@ def _cross(turn: float) -> Outline:
 
 # Matplotlib's petroff10, which stays distinct under colour blindness, with its greys last.
 STYLES = (
-    Style("#3f90da", _cross(0)),
-    Style("#ffa90e", _ring(1.25, corners=3)),
-    Style("#bd1f01", _ring(0.95, corners=24)),
-    Style("#832db6", _ring(1.2, corners=4, turn=45)),
-    Style("#92dadd", _ring(1.3, 0.9, corners=4)),
-    Style("#e76300", _ring(1.25, corners=3, turn=180)),
-    Style("#a96b59", _ring(1.4, 0.6, corners=10)),
-    Style("#b9ac70", _cross(45)),
-    Style("#717581", ((-1.0, 1.0), (1.0, 1.0), (0.2, 0), (1.0, -1.0), (-1.0, -1.0), (-0.2, 0))),
-    Style("#94a4a2", ((-1.3, 0.5), (1.3, 0.5), (1.3, -0.5), (-1.3, -0.5))),
+    Style("#3f90da", "cross", _cross(0)),
+    Style("#ffa90e", "triangle-up", _ring(1.25, corners=3)),
+    Style("#bd1f01", "circle", _ring(0.95, corners=24)),
+    Style("#832db6", "square", _ring(1.2, corners=4, turn=45)),
+    Style("#92dadd", "diamond", _ring(1.25, corners=4)),
+    Style("#e76300", "triangle-down", _ring(1.25, corners=3, turn=180)),
+    Style("#a96b59", "star", _ring(1.4, 0.6, corners=10)),
+    Style("#b9ac70", "x", _cross(45)),
+    Style(
+        "#717581",
+        "hourglass",
+        ((-1.0, 1.0), (1.0, 1.0), (0.2, 0), (1.0, -1.0), (-1.0, -1.0), (-0.2, 0)),
+    ),
+    Style("#94a4a2", "diamond-wide", _ring(0.6, 1.5, corners=4)),
 )

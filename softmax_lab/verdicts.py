@@ -55,9 +55,9 @@ def _degree_that_helps(experiment: Experiment) -> int | None:
     now, *richer = (trial for trial in trials if trial is not None)
     for trial in richer:
         extra_weights = (trial.weights.shape[2] - now.weights.shape[2]) * (len(now.classes) - 1)
-        beyond_chance = trial.log_likelihood[-1] - now.log_likelihood[-1] > 1.5 * extra_weights
+        beyond_chance = trial.log_likelihood[-1] - now.log_likelihood[-1] > 2 * extra_weights + 3
         gain = trial.accuracy() - now.accuracy()
-        if gain >= CLEAR_GAIN and (beyond_chance or trial.accuracy() == 1):
+        if gain >= CLEAR_GAIN and (beyond_chance or gain >= 0.5):
             return trial.options.degree
     return None
 

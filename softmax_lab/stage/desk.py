@@ -9,11 +9,14 @@ import uuid
 from collections.abc import Sequence
 from typing import Any
 
+from pydantic import Field
+
 from softmax_lab import presets
-from softmax_lab.experiment import is_trainable
+from softmax_lab.experiment import Experiment, is_trainable
+from softmax_lab.races import Variant
 from softmax_lab.scene import Part, Scene, Source
 from softmax_lab.stage.lane import Lane, Message
-from softmax_lab.stage.layout import Layout, Variant, configuration
+from softmax_lab.stage.layout import Layout, configuration
 from softmax_lab.stage.wire import pack
 from softmax_lab.text import Refusal, Text
 
@@ -25,7 +28,7 @@ class Request(Part):
     id: str
     attempt: int = 0  # a request that seems lost is sent again, and must get a fresh-looking reply
     base: str | None = None  # None: `changes` is the whole scene
-    changes: dict[str, Any] = {}
+    changes: dict[str, Any] = Field(default_factory=dict)
     preset: Source | None = None
     details: bool = False
     configuration: str | None = None  # the one the browser has
@@ -45,9 +48,9 @@ class Desk:
         self._reply: Message = {"id": None}
         self._training: object = None
 
-    def offer(self, scene: Scene) -> None:
+    def offer(self, scene: Scene, replay: bool = True) -> None:
         """Have the browser switch to this scene, as an edit that can be undone."""
-        self._offer = {"id": uuid.uuid4().hex, "scene": scene.model_dump()}
+        self._offer = {"id": uuid.uuid4().hex, "scene": scene.model_dump(), "replay": replay}
 
     @property
     def settled(self) -> bool:
@@ -82,7 +85,7 @@ class Desk:
             fresh = self._stage(scene, variants)
         except Refusal as refusal:
             return {"refusal": refusal.message(text)}
-        self.step, self.signal = request.step, request.signal
+        self.step, self.signal = request.step, request.signal or self.signal
         for lane in self.lanes:
             if request.base is None:
                 lane.forget()
@@ -102,8 +105,8 @@ class Desk:
             return False
         lanes = []
         if is_trainable(scene):
-            scenes = [scene.tuned(**dict(variant.settings)) for variant in variants] or [scene]
-            lanes = [Lane(each) for each in scenes]
+            scenes = [variant.of(scene) for variant in variants] or [scene]
+            lanes = [Lane(Experiment(each)) for each in scenes]
             if not variants:
                 scene = lanes[0].experiment.scene  # α may have moved
         for lane in self.lanes:

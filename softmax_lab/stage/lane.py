@@ -9,7 +9,6 @@ from softmax_core.features import terms
 from softmax_core.model import Matrix
 from softmax_lab import turns
 from softmax_lab.experiment import Experiment
-from softmax_lab.scene import Scene
 from softmax_lab.text import Text
 from softmax_lab.verdicts import Judgement, judge
 
@@ -20,8 +19,8 @@ QUICK_TO_JUDGE = 12_000  # points × weights: the verdict then takes a few milli
 
 
 class Lane:
-    def __init__(self, scene: Scene) -> None:
-        self.experiment = Experiment(scene)
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment = experiment
         self._judgement: Future[Judgement] | None = None
         self._details: Future[Message] | None = None
         self.forget()
@@ -30,6 +29,10 @@ class Lane:
         """The browser has nothing of this run."""
         self._steps_sent = 0
         self._details_sent = False
+
+    @property
+    def judgement(self) -> Judgement | None:
+        return self._judgement.result() if self._judgement and self._judgement.done() else None
 
     def cancel(self) -> None:
         for future in self._judgement, self._details:
@@ -70,8 +73,8 @@ class Lane:
             message["heldOutLikelihood"] = self.experiment.held_out_likelihood(history)
         if first == 0:
             message["outline"] = self._outline()
-        if self._judgement and self._judgement.done():
-            message["outcome"] = self._outcome(self._judgement.result(), text)
+        if judgement := self.judgement:
+            message["outcome"] = self._outcome(judgement, text)
         if wants_details and not self._details_sent and self._details and self._details.done():
             message["details"], self._details_sent = self._details.result(), True
         message["complete"] = "outcome" in message and (self._details_sent or not wants_details)

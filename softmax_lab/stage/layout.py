@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from typing import Any, Literal
 
 from softmax_lab import palette, presets, recipes, scene
+from softmax_lab.races import Variant
 from softmax_lab.stage.controls import CONTROLS
 from softmax_lab.text import Text, catalogue
 
@@ -20,16 +21,8 @@ def opening_scene() -> str:
 
 
 @dataclass(frozen=True)
-class Variant:
-    """One of several runs shown side by side."""
-
-    title: str
-    settings: tuple[tuple[str, Any], ...]
-
-
-@dataclass(frozen=True)
 class Layout:
-    shape: Literal["full", "compact", "race"] = "compact"
+    shape: Literal["full", "compact", "column", "race"] = "compact"
     store: str = OWN_WORK  # stages with the same store share a scene and its undo history
     start: str = field(default_factory=opening_scene)  # JSON; shown while the store is empty
     controls: tuple[str, ...] = ()
@@ -38,7 +31,7 @@ class Layout:
     buttons: tuple[str, ...] = ()
     panels: tuple[str, ...] = ()
     variants: tuple[Variant, ...] = ()
-    playback: bool = True  # the transport and the curve
+    playback: bool = True  # the transport and the curve; without them, the start's playhead holds
     verdict: bool = True
     reports_step: bool = False  # tell the page where the playhead comes to rest
 

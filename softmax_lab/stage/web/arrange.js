@@ -1,13 +1,24 @@
 /** Puts the views together as the layout asks. */
 
 import { controls } from "./controls.js";
-import { el } from "./dom.js";
+import { el, write } from "./dom.js";
 import { makeEditable } from "./editor.js";
+import { brief } from "./format.js";
 import { panels } from "./panels/tabs.js";
 import { Plane } from "./plane.js";
 import { curve, figures, LANES, verdict } from "./summary.js";
 import { toolbar } from "./toolbar.js";
 import { transport } from "./transport.js";
+
+/** @param {Stage} stage @param {number} lane @param {string} title @param {string} style @returns {View} */
+function laneTitle(stage, lane, title, style) {
+  const node = el("h2", { style }, title);
+  const update = () => {
+    const alpha = stage.tracks[lane]?.outline.alpha;
+    write(node, alpha ? `${title}, α = ${brief(alpha)}` : title);
+  };
+  return { node, update };
+}
 
 /** @param {Stage} stage @returns {{nodes: HTMLElement[], views: View[]}} */
 export function arrange(stage) {
@@ -33,7 +44,7 @@ export function arrange(stage) {
       return el(
         "section",
         { class: "lane" },
-        el("h2", { style: line }, title),
+        use(laneTitle(stage, lane, title, line)),
         use(new Plane(stage, lane)),
         use(figures(stage, lane)),
         use(verdict(stage, lane)),
@@ -49,7 +60,7 @@ export function arrange(stage) {
   const side = el(
     "div",
     { class: "side" },
-    layout.shape === "compact" && settings,
+    layout.shape !== "full" && settings,
     climb,
     use(figures(stage, 0)),
     layout.verdict && use(verdict(stage, 0)),

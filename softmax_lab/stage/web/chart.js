@@ -116,7 +116,11 @@ export class Chart {
     if (plot.series.length === 0) return;
     const bottom = height - MARGIN.bottom;
     const { y, marks } = verticalScale(plot, MARGIN.top, bottom);
-    Object.assign(pen, { font: `12px ${theme.font}`, fillStyle: theme.ink, textAlign: "right" });
+    Object.assign(pen, {
+      font: `${this.stage.presenting ? 15 : 12}px ${theme.font}`,
+      fillStyle: theme.ink,
+      textAlign: "right",
+    });
     pen.textBaseline = "middle";
     let last = -Infinity;
     for (const value of marks.toSorted((a, b) => b - a)) {

@@ -99,7 +99,7 @@ export class Link {
     const { offer } = reply;
     if (offer && offer.id !== store.lastOffer) {
       store.lastOffer = offer.id;
-      store.apply(() => offer.scene, { cue: openingCue(offer.scene) });
+      store.apply(() => offer.scene, { cue: offer.replay ? openingCue(offer.scene) : null });
     }
     this.pump();
   }

@@ -196,6 +196,8 @@ export class Stage {
     this.arrivals++;
     this.clock.end = Math.max(0, ...this.tracks.map((track) => track.end));
     if (lanes.length === 0) this.clock.seek(0);
+    else if (!this.config.layout.playback)
+      this.clock.seek(this.config.layout.start.playhead ?? this.clock.end);
     else this.clock.follow(cue ?? (first ? "replay" : null));
     this.invalidate();
   }

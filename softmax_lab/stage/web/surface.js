@@ -71,7 +71,7 @@ export class Surface {
     Object.assign(pen, { strokeStyle: theme.ink, lineWidth: 1.6 * weight, lineCap: "square" });
     pen.stroke(borders);
     if (this.summitBorders) {
-      Object.assign(pen, { strokeStyle: theme.accent, lineWidth: 2.2 * weight });
+      Object.assign(pen, { lineWidth: 2.4 * weight, globalAlpha: 0.6 });
       pen.stroke(this.summitBorders);
     }
   }

@@ -36,7 +36,7 @@ function nearest({ viewport, pixel, reach }, xs, ys) {
 /** @param {Press} press @returns {Gesture | null} */
 function grabArrow({ stage, viewport, pixel, reach, apply }) {
   const model = stage.frames[0]?.model;
-  if (!model || !stage.showsArrows) return null;
+  if (!model || !stage.showsArrows || !stage.link) return null;
   const scale = arrowScale(model, viewport);
   const near = arrowTips(model, viewport, scale).flatMap(([left, top], row) =>
     row !== model.outline.reference && Math.hypot(left - pixel[0], top - pixel[1]) < reach + 4

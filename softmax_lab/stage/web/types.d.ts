@@ -131,7 +131,7 @@ type Reply = {
   id: string | null;
   session: string;
   configuration: Configuration | null;
-  offer: { id: string; scene: Scene } | null;
+  offer: { id: string; scene: Scene; replay: boolean } | null;
   resend?: boolean;
   refusal?: string;
   scene?: Scene | null;

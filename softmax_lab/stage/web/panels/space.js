@@ -35,16 +35,18 @@ function traces(stage, kind) {
   );
   const grid = ys.map((y) => xs.map((x) => model.at(x, y)[kind]));
   const colourOf = (/** @type {number} */ slot) => stage.config.look.styles[slot].colour;
+  // Surfaces that all lie at zero would flicker through one another, so each rests a hair higher.
+  const floor = kind === "probabilities" ? 0.002 : Number.NEGATIVE_INFINITY;
   const surfaces = slots.map((slot, j) => ({
     type: "surface",
     name: plain(stage.className(slot)),
     x: xs,
     y: ys,
-    z: grid.map((line) => line.map((values) => values[j])),
+    z: grid.map((line) => line.map((values) => Math.max(values[j], floor * (j + 1)))),
     colorscale: [0, 1].map((end) => [end, colourOf(slot)]),
     showscale: false,
     lighting: { ambient: 0.75, diffuse: 0.5, specular: 0 },
-    hovertemplate: "%{z:.3f}",
+    hoverinfo: "skip",
   }));
   const stride = Math.ceil(points.x.length / MOST_POINTS);
   const shown = [...points.x.keys()].filter(
@@ -98,7 +100,7 @@ export function space(stage) {
   const KINDS = /** @type {const} */ (["probabilities", "scores"]);
   /** @type {"probabilities" | "scores"} */
   let kind = KINDS[0];
-  const camera = { eye: { x: -0.7, y: -1.35, z: 0.75 }, center: { x: 0, y: 0, z: -0.15 } };
+  const camera = { eye: { x: -0.8, y: -1.6, z: 0.9 }, center: { x: 0, y: 0, z: -0.15 } };
   const choice = segments(
     stage.text("panel.space"),
     KINDS.map((each) => /** @type {[typeof kind, string]} */ ([each, stage.text(`space.${each}`)])),
