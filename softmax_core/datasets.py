@@ -98,3 +98,18 @@ def held_out(labels: Labels, share: float, seed: int = 0) -> NDArray[np.bool_]:
         count = min(round(share * len(members)), len(members) - 1)
         marked[members[np.argsort(lots[members])[:count]]] = True
     return marked
+
+
+def stratified_sample(labels: Labels, size: int, seed: int = 0) -> Labels:
+    """The indices, in order, of at most `size` points. Each class keeps its share, and a point."""
+    if len(labels) <= size:
+        return np.arange(len(labels))
+    random = np.random.default_rng(seed)
+    classes, counts = np.unique(labels, return_counts=True)
+    quotas = np.maximum(1, counts * size // len(labels))
+    quotas[counts.argmax()] += size - quotas.sum()
+    chosen = [
+        random.choice(np.flatnonzero(labels == label), quota, replace=False)
+        for label, quota in zip(classes, quotas, strict=True)
+    ]
+    return np.sort(np.concatenate(chosen))

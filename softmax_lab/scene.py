@@ -24,7 +24,9 @@ MAX_COORDINATE = 1e20
 MAX_SETTING = 1e6  # α and λ
 MAX_SEED = 999_999
 MAX_FILE_BYTES = 20_000_000
-MAX_LINK_CHARACTERS = 8_000
+MAX_UNPACKED_BYTES = 100_000_000
+MAX_SCENE_BYTES = 3_000_000
+MAX_LINK_CHARACTERS = 7_800  # the whole address then fits the 8 kB that proxies allow
 
 Slot = Annotated[int, Field(ge=0, lt=MAX_CLASSES)]
 Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]

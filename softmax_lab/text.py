@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +45,9 @@ class Refusal(ValueError):  # noqa: N818 - it is an answer to the user, not a fa
         self.key, self.values = key, values
         super().__init__(self.message(Text()))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Refusal, self.key, **self.values), ()
+
     def message(self, text: Text) -> str:
         return text(self.key, **self.values)
 
@@ -53,7 +56,7 @@ def number(value: float, digits: int = 3) -> str:
     """A number for a sentence: a few significant digits, and a true minus sign."""
     rounded = float(f"{value:.{digits}g}")
     written = f"{rounded:,.0f}" if 100 <= abs(rounded) < 1e9 else f"{rounded:.{digits}g}"
-    return written.replace("-", "−")
+    return re.sub(r"e\+?(-?)0*", r"e\1", written).replace("-", "−")
 
 
 def plain(words: str) -> str:
