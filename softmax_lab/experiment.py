@@ -36,11 +36,12 @@ def fit_options(settings: Settings, slots: list[int]) -> dict[str, Any]:
 class Experiment:
     """A scene in training. The run's classes are the slots of the classes that have points."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, points: tuple[Matrix, Labels] | None = None) -> None:
+        """`points` stand in for the scene's own where there are more than a scene may hold."""
         if not is_trainable(scene):
             raise Refusal("scene.untrainable")
         settings = scene.settings
-        self.places, self.slots = scene.points.arrays()
+        self.places, self.slots = points or scene.points.arrays()
         self.held_out = np.zeros(len(self.slots), bool)
         if settings.holdout:
             self.held_out = datasets.held_out(self.slots, settings.holdout, settings.seed)

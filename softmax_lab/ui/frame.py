@@ -1,12 +1,15 @@
 """What every page starts with: the title, the links to the other pages, and the language."""
 
+import os
 from pathlib import Path
 
 import streamlit as st
 
+from softmax_lab.share import JOIN_LINK, qr_code
 from softmax_lab.text import DEFAULT_LANGUAGE, LANGUAGES, Text
 
 HERE = Path(__file__).parent
+PLOTLY_CONFIG = {"displayModeBar": False, "showSendToCloud": False}
 PAGES = {
     "playground": "app.py",
     "learn": "pages/learn.py",
@@ -37,6 +40,10 @@ def frame(page: str) -> Text:
                 label = text(f"page.name.{name}")
                 st.page_link(script, label=label, query_params=language_query(text))
         st.space("stretch")
+        if link := os.environ.get(JOIN_LINK):
+            with st.popover(text("page.join"), icon=":material/qr_code:"):
+                st.image(qr_code(link), width=340)
+                st.code(link, None)
         st.session_state["language"] = text.language
         st.segmented_control(
             text("page.language"),

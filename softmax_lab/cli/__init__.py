@@ -1,0 +1,34 @@
+"""The `softmax-lab` command."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from softmax_lab.cli import fit, serve
+from softmax_lab.text import Refusal
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """One line, without the usage text."""
+        self.exit(2, f"softmax-lab: {' '.join(message.split())}\n")
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe has no α and no Chinese
+        sys.stdout.reconfigure(errors="backslashreplace")
+    parser = Parser("softmax-lab", description="Run the Softmax Lab app, or fit a file.")
+    serve.add_arguments(parser)
+    commands = parser.add_subparsers(metavar="fit")
+    fit.add_arguments(commands.add_parser("fit", help="train on a table and print the result"))
+    options = parser.parse_args(arguments)
+    try:
+        options.command(options)
+    except Refusal as refusal:
+        parser.error(str(refusal))
+    except OSError as error:
+        parser.error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)

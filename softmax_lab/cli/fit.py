@@ -1,0 +1,142 @@
+"""`softmax-lab fit`: the app's reader and core, on the command line."""
+
+import argparse
+import json
+from pathlib import Path
+from typing import Any
+
+from softmax_core.features import terms
+from softmax_core.optimizers import OPTIMIZERS
+from softmax_lab import tables
+from softmax_lab.experiment import Experiment
+from softmax_lab.export import KINDS, export
+from softmax_lab.recipes import RECIPES
+from softmax_lab.scene import MAX_FILE_BYTES, MAX_POINTS, Scene, Settings
+from softmax_lab.tables.sheet import SEPARATORS
+from softmax_lab.text import LANGUAGES, Refusal, Text, number
+from softmax_lab.verdicts import judge
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(command=run)
+    add = parser.add_argument_group("the file").add_argument
+    add("file", type=Path, metavar="FILE", help="CSV, TSV, whitespace-separated text or XLSX")
+    for name in "x", "y", "label":
+        add(f"--{name}", metavar="COL", help="a name, or a position from 1 (default: a guess)")
+    add("--sheet", help="of a workbook")
+    add("--encoding", help="such as utf-8, gbk or cp1252")
+    add("--separator", choices=SEPARATORS.values())
+    add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
+    add("--header", type=int, metavar="ROW", help="the header's row, from 1; 0 for none")
+    add("--sample", action="store_true", help=f"use a stratified sample of {MAX_POINTS:,} rows")
+    add = parser.add_argument_group("training").add_argument
+    add("--recipe", choices=RECIPES, default="steady")
+    add("--alpha", type=float, help="default: 1, or less where 1 could overshoot")
+    add("--iterations", type=int, help="default: 1000")
+    add("--optimizer", choices=OPTIMIZERS)
+    add("--gradient", choices=["mean", "sum"])
+    add("--standardize", action=argparse.BooleanOptionalAction)
+    add("--start", choices=["zeros", "random"])
+    add("--seed", type=int)
+    add("--l2", type=float, help="the penalty λ")
+    add("--degree", type=int, help="of the polynomial features, from 1 to 3")
+    add("--holdout", type=float, help="the share of each class to hold out, up to 0.5")
+    add = parser.add_argument_group("output").add_argument
+    add("--json", action="store_true", help="print the result as JSON")
+    add("--out", type=Path, action="append", default=[], help=f"ends in {', '.join(KINDS)}")
+    add("--lang", choices=LANGUAGES, default="en", help="of the summary and the exports")
+
+
+def _kind_of(path: Path, source: Path) -> str:
+    if path.exists() and path.samefile(source):
+        raise Refusal("command.overwrites_input", name=path)
+    name = path.name.lower()
+    kind = "weights.csv" if name.endswith("weights.csv") else name.rpartition(".")[2]
+    if kind not in KINDS:
+        raise Refusal("command.unknown_kind", name=path, kinds=", ".join(KINDS))
+    return kind
+
+
+def _settings(options: argparse.Namespace) -> Settings:
+    flags = {k: v for k, v in vars(options).items() if k in Settings.model_fields and v is not None}
+    try:
+        return Settings.checked(RECIPES[options.recipe] | flags | {"alpha_set": "alpha" in flags})
+    except Refusal as refusal:
+        raise Refusal("command.bad_flag", **refusal.values) from None
+
+
+def _select(options: argparse.Namespace) -> tables.Selection:
+    separator = {name: mark for mark, name in SEPARATORS.items()}.get(options.separator)
+    named = ("sheet", "encoding", "decimal", "header", "x", "y", "label")
+    choices = tables.Choices(separator=separator, **{name: vars(options)[name] for name in named})
+    with options.file.open("rb") as file:
+        reading = tables.read(file.read(MAX_FILE_BYTES + 1), choices)
+    if reading.selection is None:
+        raise reading.refusal or AssertionError
+    return reading.selection
+
+
+def _result(selection: tables.Selection, experiment: Experiment) -> dict[str, Any]:
+    run, slots = experiment.run, experiment.slots
+    result = {
+        "rows": selection.rows,
+        "used": len(slots),
+        "left_out": {entry.reason: entry.count for entry in selection.left_out},
+        "columns": selection.axes,
+        "classes": {name: int((slots == s).sum()) for s, name in experiment.scene.names.items()},
+        "means": experiment.places.mean(axis=0).tolist(),
+        "alpha": run.options.alpha,
+        "weights": run.weights[-1].tolist(),
+        "log_likelihood": float(run.log_likelihood[-1]),
+        "accuracy": run.accuracy(),
+        "verdict": run.verdict,
+    }
+    if experiment.held_out.any():
+        result["held_out_accuracy"] = experiment.held_out_accuracy()
+    return result
+
+
+def _printable(words: str) -> str:
+    """A name must not be able to steer the terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in words)
+
+
+def _summary(selection: tables.Selection, experiment: Experiment, text: Text) -> list[str]:
+    result, run = _result(selection, experiment), experiment.run
+    columns = ["·".join(selection.axes[axis] for axis in t) for t in terms(2, run.options.degree)]
+    table = [
+        [text("stage.probe.class"), text("stage.panel.points"), text("stage.step.bias"), *columns]
+    ]
+    for (name, count), weights in zip(result["classes"].items(), result["weights"], strict=True):
+        table.append([name, f"{count:,}", *(f"{weight:.5g}" for weight in weights)])
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    values = {"alpha": number(run.options.alpha), "likelihood": number(run.log_likelihood[-1], 6)}
+    lines = [
+        text("data.used", used=result["used"], rows=result["rows"]),
+        *(entry.sentence(text) for entry in selection.left_out),
+        "",
+        *("  ".join(map(str.rjust, row, widths)) for row in table),
+        *([text("command.expanded")] if run.options.degree > 1 and run.options.standardize else []),
+        "",
+        text("command.result", steps=run.steps, accuracy=result["accuracy"], **values),
+    ]
+    if "held_out_accuracy" in result:
+        lines.append(text("command.held_out", accuracy=result["held_out_accuracy"]))
+    return [*lines, f"{text(f'verdict.name.{run.verdict}')}: {judge(experiment).sentence(text)}"]
+
+
+def run(options: argparse.Namespace) -> None:
+    text, settings = Text(options.lang), _settings(options)
+    kinds = [_kind_of(path, options.file) for path in options.out]
+    selection = _select(options)
+    if kinds and len(selection.slots) > MAX_POINTS and not options.sample:
+        raise Refusal("command.needs_sample", count=len(selection.slots), limit=MAX_POINTS)
+    scene = selection.scene(Scene()).replace(settings=settings)
+    experiment = Experiment(scene, None if options.sample else (selection.places, selection.slots))
+    experiment.advance()
+    for path, kind in zip(options.out, kinds, strict=True):
+        path.write_bytes(export(experiment, kind, text))
+    if options.json:
+        print(json.dumps(_result(selection, experiment)))
+    else:
+        print(*map(_printable, _summary(selection, experiment, text)), sep="\n")

@@ -1,0 +1,84 @@
+"""`softmax-lab`: run the app, for one person or for a class."""
+
+import argparse
+import ipaddress
+import os
+import socket
+from pathlib import Path
+
+import psutil
+import segno
+
+from softmax_lab.share import JOIN_LINK
+from softmax_lab.text import Refusal, Text
+
+LOOPBACK = "127.0.0.1"
+USUAL_PORTS = range(8501, 8521)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(command=run)
+    add = parser.add_argument
+    add("--port", type=int, metavar="N", help="default: the first free one from 8501")
+    add("--no-browser", action="store_true", help="do not open a browser")
+    add("--classroom", action="store_true", help="serve the local network, and show the join link")
+    add("--address", help="this computer's address to listen on")
+    add("--prefix", default="", metavar="PATH", help="serve under this path, behind a proxy")
+    add("--public-host", metavar="NAME", help="the host name that a proxy serves the app under")
+
+
+def app_script() -> Path:
+    """A wheel carries the pages inside the package; a checkout has them beside it."""
+    package = Path(__file__).parents[1]
+    return (package / "site" if (package / "site").is_dir() else package.parent) / "app.py"
+
+
+def local_network_address() -> str:
+    """This computer's private address. It asks the interfaces, so it sends nothing anywhere."""
+    states = psutil.net_if_stats()
+    virtual = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "vEthernet", "tun", "utun")
+    found = [
+        entry.address
+        for name, entries in psutil.net_if_addrs().items()
+        if name in states and states[name].isup and not name.startswith(virtual)
+        for entry in entries
+        if entry.family == socket.AF_INET
+        and (ip := ipaddress.ip_address(entry.address)).is_private
+        and not (ip.is_loopback or ip.is_link_local)
+    ]
+    if len(found) != 1:
+        key = "command.several_networks" if found else "command.no_network"
+        raise Refusal(key, addresses=", ".join(found))
+    return found[0]
+
+
+def _free_port(address: str, wanted: int | None) -> int:
+    reason: Exception | None = None
+    for port in USUAL_PORTS if wanted is None else [wanted]:
+        try:
+            if ipaddress.ip_address(socket.gethostbyname(address)).is_unspecified:
+                raise Refusal("command.wildcard", address=address)
+            with socket.create_server((address, port)) as trial:
+                return trial.getsockname()[1]
+        except (OSError, OverflowError) as error:
+            reason = error
+    raise Refusal("command.cannot_listen", address=address, port=port, reason=reason)
+
+
+def run(options: argparse.Namespace) -> None:
+    address = options.address or (local_network_address() if options.classroom else LOOPBACK)
+    port, prefix = _free_port(address, options.port), options.prefix.strip("/")
+    if options.classroom:
+        link = os.environ[JOIN_LINK] = f"http://{address}:{port}/{prefix}"
+        print(Text()("command.join", link=link), flush=True)
+        segno.make(link, micro=False).terminal(compact=True)
+    from streamlit.web import cli  # noqa: PLC0415 - `fit` should not wait for it
+
+    flags = {
+        "server.address": address,
+        "server.port": port,
+        "server.baseUrlPath": prefix,
+        "server.headless": options.no_browser,
+        "browser.serverAddress": options.public_host or address,
+    }
+    cli.main(["run", str(app_script()), *(f"--{name}={value}" for name, value in flags.items())])

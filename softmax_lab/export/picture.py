@@ -1,0 +1,189 @@
+"""A Matplotlib figure of one step, for a 16:9 slide: the plane beside the curve."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.path import Path
+from matplotlib.ticker import FuncFormatter
+
+from softmax_core import model
+from softmax_core.model import Matrix
+from softmax_lab import palette
+from softmax_lab.errands import Report
+from softmax_lab.experiment import Experiment
+from softmax_lab.export.fonts import families_for
+from softmax_lab.palette import INK, STYLES
+from softmax_lab.text import Text, number
+
+CURVE = "#2a5bd7"
+HELD_OUT = "#d9730d"
+CROWD = 1500
+
+
+def _marker(slot: int) -> Path:
+    outline = STYLES[slot].outline
+    return Path([*outline, outline[0]], closed=True)
+
+
+class Picture:
+    """What stays the same is drawn once; `show` replaces the rest."""
+
+    def __init__(self, experiment: Experiment, text: Text, grid: int, dpi: int) -> None:
+        self.experiment, self.text = experiment, text
+        self.figure = Figure(figsize=(12.8, 7.2), dpi=dpi)
+        self.plane = self.figure.add_axes((0.085, 0.11, 0.45, 0.8))
+        self.curve = self.figure.add_axes((0.65, 0.52, 0.32, 0.39))
+        axes = experiment.scene.axes
+        self.xs, self.ys = (np.linspace(axis.low, axis.high, grid) for axis in axes)
+        places = np.stack(np.meshgrid(self.xs, self.ys), axis=-1).reshape(-1, 2)
+        self.features = experiment.run.feature_map(places)
+        self.marker_area = max(5.0, 110 * min(1.0, (150 / len(experiment.slots)) ** 0.6))
+        self.plane.set(xlim=self.xs[[0, -1]], ylim=self.ys[[0, -1]], autoscale_on=False)
+        self.plane.set(xlabel=axes[0].name, ylabel=axes[1].name)
+        self._moving: list[Artist] = []
+        self._draw_points()
+        self.values = self._draw_curve()
+
+    def _draw_points(self) -> None:
+        experiment = self.experiment
+        crowded = len(experiment.slots) > CROWD
+        keys = []
+        for slot in experiment.run.classes.tolist():
+            colour, marker = STYLES[slot].colour, _marker(slot)
+            for held, face, edge in (
+                (False, colour, colour if crowded else INK),
+                (True, "w", colour),
+            ):
+                x, y = experiment.places[
+                    (experiment.slots == slot) & (experiment.held_out == held)
+                ].T
+                size = self.marker_area**0.5
+                self.plane.plot(x, y, marker=marker, ls="", ms=size, mfc=face, mec=edge, zorder=4)
+            keys.append(Line2D([], [], marker=marker, ls="", ms=12, mfc=colour, mec=INK))
+        names = [name if len(name) < 30 else f"{name[:28]}…" for name in experiment.class_names]
+        columns = 2 if len(names) > 5 and max(map(len, names)) < 14 else 1
+        self.figure.legend(
+            keys,
+            names,
+            loc="upper left",
+            bbox_to_anchor=(0.62, 0.41),
+            ncols=columns,
+            frameon=False,
+            fontsize=15 if len(names) <= 6 * columns else 11,
+        )
+
+    def _draw_curve(self) -> Matrix:
+        experiment, run, text = self.experiment, self.experiment.run, self.text
+        per_point = run.objective.penalised or experiment.held_out.any()
+        scale = 1 if per_point else run.objective.point_count
+        values = np.maximum(run.objective_values * scale, -1e100)
+        self.curve.plot(values, color=CURVE, lw=2.2)
+        if experiment.held_out.any():
+            held = np.maximum(experiment.held_out_likelihood(run.trained_weights), -1e100)
+            self.curve.plot(held, color=HELD_OUT, ls="--", label=text("stage.curve.held_out"))
+        if run.summit:
+            top = run.summit.value * scale
+            self.curve.axhline(top, color=INK, ls=":", lw=1, label=text("stage.curve.maximum"))
+        if run.summit or experiment.held_out.any():
+            self.curve.legend(loc="lower right", frameon=False, fontsize=12)
+        self.curve.set_xscale("function", functions=(np.log1p, np.expm1))
+        self.curve.set_xticks([s for s in (0, 1, 10, 100, 1000, 10_000) if s <= max(run.steps, 1)])
+        if values.min() < 3 * values[0] < 0:  # a plunge would flatten all the rest
+            self.curve.set_yscale("symlog", linthresh=10 ** np.floor(np.log10(-values[0] / 3)))
+            self.curve.yaxis.set_major_formatter(FuncFormatter(lambda value, _: number(value)))
+            self.curve.set_ylim(top=0)
+        measure = "objective" if run.objective.penalised else "mean" if per_point else "likelihood"
+        self.curve.set(xlim=(0, max(run.steps, 1)), xlabel=text("stage.summary.step"))
+        self.curve.set_title(text(f"stage.curve.{measure}"), loc="left")
+        self.curve.spines[["top", "right"]].set_visible(False)
+        return values
+
+    def _contour(
+        self, heights: Matrix, levels: tuple[float, ...], colour: str, width: float
+    ) -> None:
+        if within := [level for level in levels if heights.min() < level < heights.max()]:
+            style: dict[str, Any] = {"colors": colour, "linewidths": width, "linestyles": "solid"}
+            self._moving.append(self.plane.contour(self.xs, self.ys, heights, within, **style))
+
+    def _draw_surface(self, step: int) -> None:
+        run, display = self.experiment.run, self.experiment.scene.display
+        slots, shape = run.classes.tolist(), (-1, len(self.ys), len(self.xs))
+        with np.errstate(all="ignore"):
+            scores = np.nan_to_num(run.trained_weights[step] @ self.features).clip(-1e150, 1e150)
+        probabilities = model.softmax(scores.copy()).reshape(shape)
+        scores = scores.reshape(shape)
+        winners, ranked = scores.argmax(axis=0), np.sort(scores, axis=0)
+        lead = probabilities.max(axis=0) * -np.expm1(ranked[-2] - ranked[-1])
+        strength = palette.TINT * (lead > 0 if display.surface == "regions" else lead)
+        shown = winners
+        levels = dict.fromkeys(
+            range(len(slots)), palette.CONTOUR_LEVELS * (display.surface == "all")
+        )
+        if display.surface == "one":
+            row = slots.index(display.focus) if display.focus in slots else 0
+            shown, strength = (
+                np.full_like(winners, row),
+                palette.SINGLE_CLASS_TINT * probabilities[row],
+            )
+            levels = {row: palette.SINGLE_CLASS_LEVELS}
+        colours = np.array([to_rgb(STYLES[slot].colour) for slot in slots])
+        pixels = (255.5 + 255 * strength[..., None] * (colours[shown] - 1)).astype(np.uint8)
+        extent = self.xs[0], self.xs[-1], self.ys[0], self.ys[-1]
+        self._moving.append(self.plane.imshow(pixels, extent=extent, origin="lower", aspect="auto"))
+        for row, heights in levels.items():
+            self._contour(probabilities[row], heights, STYLES[slots[row]].colour, 0.8)
+        for row, own in enumerate(scores):  # a border is where a class ties with its best rival
+            self._contour(own - np.where(winners == row, ranked[-2], ranked[-1]), (0.0,), INK, 1.5)
+
+    def show(self, step: int) -> None:
+        experiment, run = self.experiment, self.experiment.run
+        while self._moving:
+            self._moving.pop().remove()
+        self._draw_surface(step)
+        crowded = len(experiment.slots) > CROWD
+        wrong = experiment.places[run.predict(experiment.places, step) != experiment.slots]
+        ring = {"ms": 1.75 * self.marker_area**0.5, "mew": 0.3 if crowded else 1, "zorder": 5}
+        self._moving += self.plane.plot(*wrong.T, "o", mfc="none", mec=INK, **ring)
+        for place in experiment.scene.test_points:
+            colour = STYLES[run.predict([place], step)[0]].colour
+            self._moving += self.plane.plot(*place, "+", ms=26, mew=1.6, color=INK, zorder=6)
+            self._moving += self.plane.plot(*place, "o", ms=12, mfc=colour, mec=INK, zorder=7)
+        self._moving += self.curve.plot(step, self.values[step], "o", color=INK, clip_on=False)
+        title = self.text(
+            "share.figure_title",
+            step=step,
+            likelihood=number(run.log_likelihood[step], 4),
+            accuracy=np.floor(1000 * run.accuracy(step)) / 10,
+        )
+        self.plane.set_title(title, loc="left")
+
+
+@contextmanager
+def picture_of(experiment: Experiment, text: Text, grid: int, dpi: int) -> Iterator[Picture]:
+    names = [*experiment.class_names, *(axis.name for axis in experiment.scene.axes)]
+    fonts = families_for("".join([*names, text("stage.curve.likelihood")]))
+    # With maths off, a name such as $a$ stays as it was typed.
+    style = {"font.family": fonts, "font.size": 15, "axes.titlesize": 16, "text.parse_math": False}
+    with mpl.rc_context(style):  # type: ignore[arg-type]
+        yield Picture(experiment, text, grid, dpi)
+
+
+def _still(kind: str, experiment: Experiment, text: Text, _report: Report) -> bytes:
+    playhead, last = experiment.scene.playhead, experiment.run.steps
+    file = io.BytesIO()
+    with picture_of(experiment, text, grid=500, dpi=150) as picture:
+        picture.show(last if playhead is None else min(playhead, last))
+        picture.figure.savefig(file, format=kind)
+    return file.getvalue()
+
+
+png, svg, pdf = (partial(_still, kind) for kind in ("png", "svg", "pdf"))

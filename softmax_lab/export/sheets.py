@@ -1,0 +1,42 @@
+"""The points, and the weights of every step, as CSV."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+from softmax_core.features import terms
+from softmax_lab.errands import Report
+from softmax_lab.experiment import Experiment
+from softmax_lab.scene import Scene
+from softmax_lab.tables.cells import as_cell
+from softmax_lab.text import Text
+
+
+def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    file = io.StringIO()
+    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(map(as_cell, header))
+    writer.writerows(rows)
+    return file.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles Chinese
+
+
+def points_csv(scene: Scene) -> bytes:
+    names = {slot: as_cell(name) for slot, name in scene.names.items()}
+    points = scene.points
+    rows = zip(points.x, points.y, (names[slot] for slot in points.slot), strict=True)
+    return _csv([*(axis.name for axis in scene.axes), "class"], rows)
+
+
+def weights_csv(experiment: Experiment, _text: Text, _report: Report) -> bytes:
+    run, settings = experiment.run, experiment.scene.settings
+    axes = [axis.name for axis in experiment.scene.axes]
+    columns = ["·".join(axes[axis] for axis in term) for term in terms(2, settings.degree)]
+    if settings.standardize and settings.degree > 1:
+        columns = [f"{column} (standardised)" for column in columns]
+    names = [as_cell(name) for name in experiment.class_names]
+    rows = (
+        (step, name, *row, likelihood)
+        for step, likelihood in enumerate(run.log_likelihood.tolist())
+        for name, row in zip(names, run.weights[step].tolist(), strict=True)
+    )
+    return _csv(["step", "class", "bias", *columns, "log_likelihood"], rows)
