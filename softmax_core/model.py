@@ -25,8 +25,8 @@ CLASS_AXIS = -2
 def softmax(scores: Matrix, out: Matrix | None = None, totals: Matrix | None = None) -> Matrix:
     """p_j = exp(s_j) / Σ_l exp(s_l).
 
-    Lowering all of a point's scores by the same amount changes no probability. So `scores` is
-    lowered in place until each point's best is 0, and then exp cannot overflow.
+    `scores` is lowered in place until each point's best
+    is 0. That changes no p, and exp cannot overflow.
     """
     scores -= np.maximum.reduce(scores, CLASS_AXIS, keepdims=True)
     probabilities = np.exp(scores, out)
@@ -54,7 +54,10 @@ def evaluate(weights: Matrix, features: Matrix, labels: Labels) -> tuple[Matrix,
 
 
 def gradient(features: Matrix, targets: Matrix, probabilities: Matrix) -> Matrix:
-    """∂ℓ/∂θ_j = Σ_i (1[y_i = j] − p_ij) x_i: a point pulls as hard as the model is wrong on it."""
+    """∂ℓ/∂θ_j = Σ_i (1[y_i = j] − p_ij) x_i.
+
+    Each point pulls by how wrong the model is about it.
+    """
     return (targets - probabilities).dot(features.T)
 
 

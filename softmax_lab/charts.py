@@ -42,6 +42,7 @@ def sweep_chart(sweep: Sweep, text: Text) -> go.Figure:
     safe = text("stage.safe_step", value=number(sweep.safe_step, 2))
     figure.add_vline(sweep.safe_step, line={"color": GUIDE, "dash": "dash"}, name=safe)
     figure.update_shapes(showlegend=True)
+    ticks = [float(f"{tick:.2g}") for tick in np.geomspace(depths.min(), depths.max(), 6)]
     measure = "objective" if sweep.scene.settings.l2 else "likelihood"
     return figure.update_layout(
         xaxis={"type": "log", "title": text("stage.control.alpha"), "dtick": 1},
@@ -49,8 +50,8 @@ def sweep_chart(sweep: Sweep, text: Text) -> go.Figure:
             "type": "log",
             "autorange": "reversed",
             "title": text(f"compare.sweep.{measure}"),
-            "tickprefix": "−",
-            "tickformat": ".3~g",
+            "tickvals": ticks,
+            "ticktext": [number(-tick, 2) for tick in ticks],
         },
         legend={"orientation": "h", "y": 1.12},
         margin=MARGIN,

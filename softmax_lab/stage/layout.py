@@ -32,6 +32,7 @@ class Layout:
     panels: tuple[str, ...] = ()
     variants: tuple[Variant, ...] = ()
     playback: bool = True  # the transport and the curve; without them, the start's playhead holds
+    figures: bool = True  # ℓ and the accuracy
     verdict: bool = True
     reports_step: bool = False  # tell the page where the playhead comes to rest
 

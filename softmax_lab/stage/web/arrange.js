@@ -62,7 +62,7 @@ export function arrange(stage) {
     { class: "side" },
     layout.shape !== "full" && settings,
     climb,
-    use(figures(stage, 0)),
+    layout.figures && use(figures(stage, 0)),
     layout.verdict && use(verdict(stage, 0)),
     layout.panels.length > 0 && use(panels(stage)),
   );

@@ -1,7 +1,7 @@
 /** Weight arrows: from the middle of the plane, the way that each class's score rises. */
 
 const LONGEST = 0.42; // of the plane
-const FULL_RISE = 22; // in score across the plane; a steeper arrow shrinks them all to fit
+const FULL_RISE = 17; // in score across the plane; a steeper arrow shrinks them all to fit
 
 /** @param {Viewport} viewport @returns {Place} */
 export const middle = (viewport) => [viewport.size / 2, viewport.size / 2];

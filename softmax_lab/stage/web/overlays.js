@@ -5,7 +5,7 @@ import { zeroLines } from "./lines.js";
 import { drawMarker } from "./markers.js";
 
 const MOST_PULLS = 1000;
-const PULL_LENGTH = 0.5; // of a point's distance from the features' origin, if wholly wrong
+const PULL_LENGTH = 0.8; // of a point's distance from the features' origin, if wholly wrong
 
 /** @typedef {(pen: Pen, stage: Stage, model: Model, viewport: Viewport) => void} Overlay */
 
@@ -81,7 +81,10 @@ export function drawPulls(pen, stage, model, viewport) {
     const length = Math.hypot(...pull);
     if (heldOut[i] || length < 2) continue;
     pen.strokeStyle = error > 0 ? colourOf(stage, model, row) : stage.theme.ink;
-    arrowPath(pen, from, [from[0] + pull[0], from[1] + pull[1]], Math.min(6, length / 2));
+    // It starts at the marker's edge, so that a small pull is not hidden.
+    const along = (/** @type {number} */ distance) =>
+      /** @type {Place} */ (from.map((value, axis) => value + (pull[axis] * distance) / length));
+    arrowPath(pen, along(7), along(7 + length), Math.min(7, length));
     pen.stroke();
   }
 }

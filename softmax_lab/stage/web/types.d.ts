@@ -67,6 +67,7 @@ type Layout = {
   panels: string[];
   variants: { title: string }[];
   playback: boolean;
+  figures: boolean;
   verdict: boolean;
   reports_step: boolean;
 };

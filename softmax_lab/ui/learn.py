@@ -1,0 +1,153 @@
+"""The parts of the Learn page. The address holds the place: ?lesson=N&step=M."""
+
+import streamlit as st
+
+from softmax_lab.lessons.course import PASSED, Lesson, course
+from softmax_lab.lessons.facts import Facts
+from softmax_lab.lessons.prose import Prose, filled, prose
+from softmax_lab.stage.desk import Desk
+from softmax_lab.text import Text
+from softmax_lab.ui.frame import PLOTLY_CONFIG, language_query
+from softmax_lab.ui.progress import Progress
+from softmax_lab.ui.stage import desk_for
+
+FIRST_EXPLANATION = 3  # after the prediction and the trial, so the prediction is answered here
+
+
+def _asked(name: str, count: int, text: Text) -> int:
+    asked = st.query_params.get(name, "1")
+    if asked in map(str, range(1, count + 1)):
+        return int(asked)
+    st.toast(text(f"learn.no_{name}", count=count))
+    st.query_params[name] = "1"
+    return 1
+
+
+def _go(lesson: int, step: int = 1) -> None:
+    st.query_params.update(lesson=str(lesson), step=str(step))
+
+
+def place(text: Text) -> tuple[int, int]:
+    """The lesson and the step, from 1. Coming back from another page returns to the last place."""
+    if "lesson" not in st.query_params:
+        _go(*st.session_state.get("place", (1, 1)))
+    number = _asked("lesson", len(course()), text)
+    step = _asked("step", len(prose(course()[number - 1].name, text.language).sections), text)
+    st.session_state["place"] = number, step
+    return number, step
+
+
+def lesson_picker(number: int, progress: Progress, text: Text) -> None:
+    def label(each: int) -> str:
+        name = course()[each - 1].name
+        return f"{each}. {prose(name, text.language).title}{' ✓' * (name in progress.passed)}"
+
+    key = f"lesson-{number}-{len(progress.passed)}-{text.language}"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.selectbox(
+            text("learn.lesson"),
+            range(1, len(course()) + 1),
+            number - 1,
+            format_func=label,
+            key=key,
+            on_change=lambda: _go(st.session_state[key]),
+            label_visibility="collapsed",
+            filter_mode=None,
+        )
+        passed = sum(lesson.name in progress.passed for lesson in course())
+        st.caption(text("learn.passed", count=passed, total=len(course())), width="content")
+
+
+def step_picker(number: int, step: int, words: Prose, text: Text) -> None:
+    key = f"step-{number}-{step}-{text.language}"
+    st.pills(
+        text("learn.step"),
+        range(1, len(words.sections) + 1),
+        default=step,
+        required=True,
+        format_func=lambda each: words.sections[each - 1].heading,
+        key=key,
+        on_change=lambda: _go(number, st.session_state[key]),
+        label_visibility="collapsed",
+        wrap=True,
+    )
+
+
+def facts_of(desk: Desk, lesson: Lesson) -> Facts | None:
+    """None until the figure has been trained and judged."""
+    if desk.scene is None or not desk.lanes or desk.lanes[0].judgement is None:
+        return None
+    return Facts(desk.lanes[0].experiment, desk.scene, desk.step, lesson.scene)
+
+
+def _prediction(lesson: Lesson, words: Prose, progress: Progress, text: Text) -> None:
+    chosen, answers = progress.predictions.get(lesson.name), range(len(words.options))
+    key = f"prediction-{lesson.name}-{text.language}-{chosen is None}"
+    st.radio(
+        text("learn.prediction"),
+        answers,
+        chosen if chosen in answers else None,
+        format_func=lambda index: words.options[index].answer,
+        key=key,
+        on_change=lambda: progress.predictions.update({lesson.name: st.session_state[key]}),
+    )
+
+
+def _outcome(lesson: Lesson, words: Prose, progress: Progress, text: Text) -> None:
+    if (chosen := progress.predictions.get(lesson.name)) in range(len(words.options)):
+        option = words.options[chosen or 0]
+        opening = text("learn.right" if option.right else "learn.wrong")
+        (st.success if option.right else st.info)(f"**{opening}** {option.remark}")
+
+
+def _challenge(
+    lesson: Lesson, words: Prose, facts: Facts | None, progress: Progress, text: Text
+) -> None:
+    if st.button(text("learn.check"), type="primary"):
+        hint, judged = lesson.judge(facts) if facts else ("", None)
+        reply = filled(words.hints[hint], judged) if hint else text("learn.not_ready")
+        st.session_state["reply"] = (lesson.name, text, facts and facts.scene), hint, reply
+        if hint == PASSED:
+            progress.passed[lesson.name] = True
+    # A reply stays until the figure changes.
+    about, hint, reply = st.session_state.get("reply", (None, "", ""))
+    if about == (lesson.name, text, facts and facts.scene):
+        (st.success if hint == PASSED else st.warning)(reply)
+
+
+def section(lesson: Lesson, step: int, facts: Facts | None, progress: Progress, text: Text) -> None:
+    words = prose(lesson.name, text.language)
+    current = words.sections[step - 1]
+    if step == FIRST_EXPLANATION:
+        _outcome(lesson, words, progress, text)
+    st.markdown(filled(current.body, facts))
+    if current.chart and facts:
+        from softmax_lab.charts import sigmoid_chart  # noqa: PLC0415 - Plotly loads only if needed
+
+        chart = sigmoid_chart(float(facts["s0"]), text)
+        st.plotly_chart(chart, config=PLOTLY_CONFIG | {"staticPlot": True}, key="sigmoid")
+    if step == 1:
+        _prediction(lesson, words, progress, text)
+    if step == len(words.sections):
+        _challenge(lesson, words, facts, progress, text)
+
+
+def onward(
+    number: int, step: int, words: Prose, desk: Desk, progress: Progress, text: Text
+) -> None:
+    """Back, next, and the way out to the Playground."""
+    with st.container(horizontal=True):
+        if step > 1:
+            st.button(text("learn.back"), on_click=_go, args=(number, step - 1))
+        if step < len(words.sections):
+            st.button(text("learn.next"), type="primary", on_click=_go, args=(number, step + 1))
+        elif number < len(course()):
+            done = course()[number - 1].name in progress.passed
+            label = text("learn.next_lesson")
+            st.button(
+                label, type="primary" if done else "secondary", on_click=_go, args=(number + 1,)
+            )
+        st.space("stretch")
+        if st.button(text("learn.open"), type="tertiary") and desk.scene:
+            desk_for().offer(desk.scene.replace(playhead=desk.step))
+            st.switch_page("app.py", query_params=language_query(text))
