@@ -30,7 +30,7 @@ def catalogue(language: str) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Text:
-    """`text("stage.play")` is that entry in this language, with its {fields} filled in."""
+    """`text("stage.more")` is that entry in this language, with its {fields} filled in."""
 
     language: str = DEFAULT_LANGUAGE
 
@@ -63,4 +63,4 @@ def plain(words: str) -> str:
     """Markdown that shows exactly these words."""
     escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", words)
     # Streamlit finds links, emoji and icons after unescaping; a word joiner hides them.
-    return re.sub(r"(\\[:@]|www|\\-(?=\\[->])|\\[<>](?=\\[-=]))", "\\1\u2060", escaped)
+    return re.sub(r"(\\[:@](?=\S)|www|\\-(?=\\[->])|\\[<>](?=\\[-=]))", "\\1\u2060", escaped)

@@ -24,7 +24,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--classroom", action="store_true", help="serve the local network, and show the join link")
     add("--address", help="this computer's address to listen on")
     add("--prefix", default="", metavar="PATH", help="serve under this path, behind a proxy")
-    add("--public-host", metavar="NAME", help="the host name that a proxy serves the app under")
 
 
 def app_script() -> Path:
@@ -72,13 +71,13 @@ def run(options: argparse.Namespace) -> None:
         link = os.environ[JOIN_LINK] = f"http://{address}:{port}/{prefix}"
         print(Text()("command.join", link=link), flush=True)
         segno.make(link, micro=False).terminal(compact=True)
-    from streamlit.web import cli  # noqa: PLC0415 - `fit` should not wait for it
+    from softmax_lab.ui.server import launch  # noqa: PLC0415 - `fit` needs no Streamlit
 
     flags = {
         "server.address": address,
         "server.port": port,
         "server.baseUrlPath": prefix,
         "server.headless": options.no_browser,
-        "browser.serverAddress": options.public_host or address,
+        "browser.serverAddress": address,
     }
-    cli.main(["run", str(app_script()), *(f"--{name}={value}" for name, value in flags.items())])
+    launch(app_script(), flags)

@@ -1,5 +1,6 @@
 """From a file's bytes to rows of text."""
 
+import codecs
 import csv
 import io
 import re
@@ -77,7 +78,7 @@ def _read_workbook(data: bytes, choices: Choices) -> Sheet:
         names = tuple(book.sheet_names)
         if choices.sheet not in (None, *names):
             raise Refusal("data.no_sheet", name=choices.sheet, names=", ".join(names))
-        sheets = {name: book.get_sheet_by_name(name) for name in names}
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
         # A cover sheet often comes first: take the first that is about as long as the longest.
         longest = max(sheet.height for sheet in sheets.values())
         tables = [n for n in names if sheets[n].width >= 3 and sheets[n].height >= longest / 4]
@@ -94,7 +95,7 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     if encoding is None:
         raise Refusal("data.not_text")
     try:
-        return data.decode(encoding).removeprefix("\ufeff"), encoding
+        return data.decode(encoding).removeprefix("\ufeff"), codecs.lookup(encoding).name
     except (UnicodeError, LookupError):
         raise Refusal("data.bad_encoding", encoding=encoding) from None
 

@@ -51,7 +51,7 @@ def _is_numbered_header(row: Row, rest: list[Row]) -> bool:
     cells = [cell.strip() for cell in _filled(row)]
     numerals = [cell for cell in cells if is_number(cell)]
     if numerals == [str(i) for i in range(len(numerals))] and len(numerals) >= len(cells) - 1:
-        counted = not any(re.fullmatch(r"\d+", _cell(other, 1).strip()) for other in rest)
+        counted = any(not _cell(other, 1).strip().isdecimal() for other in rest)
     else:
         counted = len(numerals) < len(cells) and all(
             re.fullmatch(r"(19|20)\d\d", cell) for cell in numerals
@@ -121,7 +121,7 @@ class Table:
         def like_a_label(column: int) -> tuple[bool, bool, bool, int]:
             few = 2 <= len(set(values(column))) <= MAX_CLASSES
             named = bool(LABEL_NAMES.search(self.titles[column]))
-            last = column == columns[-1] and len(set(values(column))) < len(full)
+            last = column == columns[-1]
             return few, named, last or column not in numeric, column if last else -column
 
         def like_an_index(column: int) -> bool:

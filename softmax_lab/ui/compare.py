@@ -9,6 +9,7 @@ from softmax_lab.races import RACES, Sweep, Variant, race
 from softmax_lab.scene import MAX_SETTING, Scene
 from softmax_lab.stage.desk import Desk
 from softmax_lab.text import Text
+from softmax_lab.ui import address
 from softmax_lab.ui.frame import PLOTLY_CONFIG
 
 OWN_ALPHAS = (0.1, 1.0, 10.0, 50.0)
@@ -26,9 +27,9 @@ def choose_race(text: Text) -> str:
         required=True,
         wrap=True,
         key="race",
+        on_change=lambda: address.put(race=st.session_state["race"]),
         label_visibility="collapsed",
     )
-    st.query_params["race"] = str(chosen)
     return str(chosen)
 
 

@@ -7,6 +7,8 @@ import streamlit as st
 
 from softmax_lab.share import JOIN_LINK, qr_code
 from softmax_lab.text import DEFAULT_LANGUAGE, LANGUAGES, Text
+from softmax_lab.ui import address
+from softmax_lab.ui.server import stay_offline
 
 HERE = Path(__file__).parent
 PLOTLY_CONFIG = {"displayModeBar": False, "showSendToCloud": False}
@@ -24,10 +26,12 @@ def language_query(text: Text) -> dict[str, str]:
 
 
 def _switch_language() -> None:
-    st.query_params["lang"] = st.session_state["language"]
+    address.put(lang=st.session_state["language"])
 
 
 def frame(page: str) -> Text:
+    stay_offline()  # again, for `streamlit run`, which does not go through the command
+    address.arrive(page)
     asked = st.query_params.get("lang", DEFAULT_LANGUAGE)
     text = Text(asked if asked in LANGUAGES else DEFAULT_LANGUAGE)
     title = f"{text(f'page.name.{page}')} · Softmax Lab"

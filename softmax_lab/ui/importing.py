@@ -32,8 +32,7 @@ class Import:
 
     def correct(self, field: str, value: object) -> None:
         """A change to how the table is cut up may move its columns, so those are guessed again."""
-        assert self.reading
-        used = self.reading.choices
+        used = self.reading.choices if self.reading else self.choices
         recut = field in ("sheet", "separator", "header")
         columns = {name: None if recut else getattr(used, name) for name in ("x", "y", "label")}
         header = {"header": None} if field in ("sheet", "separator") else {}

@@ -1,12 +1,15 @@
 """The parts of the Learn page. The address holds the place: ?lesson=N&step=M."""
 
+from typing import Literal
+
 import streamlit as st
 
 from softmax_lab.lessons.course import PASSED, Lesson, course
 from softmax_lab.lessons.facts import Facts
 from softmax_lab.lessons.prose import Prose, filled, prose
 from softmax_lab.stage.desk import Desk
-from softmax_lab.text import Text
+from softmax_lab.text import DEFAULT_LANGUAGE, Text
+from softmax_lab.ui import address
 from softmax_lab.ui.frame import PLOTLY_CONFIG, language_query
 from softmax_lab.ui.progress import Progress
 from softmax_lab.ui.stage import desk_for
@@ -19,12 +22,22 @@ def _asked(name: str, count: int, text: Text) -> int:
     if asked in map(str, range(1, count + 1)):
         return int(asked)
     st.toast(text(f"learn.no_{name}", count=count))
-    st.query_params[name] = "1"
+    address.put(**{name: 1})
     return 1
 
 
 def _go(lesson: int, step: int = 1) -> None:
-    st.query_params.update(lesson=str(lesson), step=str(step))
+    address.put(lesson=lesson, step=step)
+
+
+def _turn(steps: int) -> None:
+    """From the present place: a quick click may land on the button of the step before."""
+    number, step = st.session_state["place"]
+    last = len(prose(course()[number - 1].name, DEFAULT_LANGUAGE).sections)
+    if step + steps > last and number < len(course()):
+        _go(number + 1)
+    else:
+        _go(number, max(1, min(last, step + steps)))
 
 
 def place(text: Text) -> tuple[int, int]:
@@ -137,16 +150,13 @@ def onward(
 ) -> None:
     """Back, next, and the way out to the Playground."""
     with st.container(horizontal=True):
-        if step > 1:
-            st.button(text("learn.back"), on_click=_go, args=(number, step - 1))
-        if step < len(words.sections):
-            st.button(text("learn.next"), type="primary", on_click=_go, args=(number, step + 1))
-        elif number < len(course()):
-            done = course()[number - 1].name in progress.passed
-            label = text("learn.next_lesson")
-            st.button(
-                label, type="primary" if done else "secondary", on_click=_go, args=(number + 1,)
-            )
+        st.button(text("learn.back"), key="back", on_click=_turn, args=(-1,), disabled=step == 1)
+        last = step == len(words.sections)
+        if not last or number < len(course()):
+            ready = not last or course()[number - 1].name in progress.passed
+            label = text("learn.next_lesson" if last else "learn.next")
+            kind: Literal["primary", "secondary"] = "primary" if ready else "secondary"
+            st.button(label, key="next", type=kind, on_click=_turn, args=(1,))
         st.space("stretch")
         if st.button(text("learn.open"), type="tertiary") and desk.scene:
             desk_for().offer(desk.scene.replace(playhead=desk.step))

@@ -10,6 +10,7 @@ from softmax_lab.export import KINDS, export
 from softmax_lab.scene import Scene
 from softmax_lab.stage.desk import Desk
 from softmax_lab.text import Refusal, Text, plain
+from softmax_lab.ui import address
 from softmax_lab.ui.stage import desk_for
 
 
@@ -24,8 +25,7 @@ def open_link(text: Text) -> None:
         )
     except Refusal as refusal:
         st.error(plain(text("share.link_refused", reason=refusal.message(text))))
-    for name in "scene", "preset":
-        st.query_params.pop(name, None)
+    address.put(scene=None, preset=None)
 
 
 def _link(scene: Scene, text: Text) -> None:

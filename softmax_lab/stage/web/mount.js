@@ -35,6 +35,7 @@ function open(parent, config, plotlyFolder) {
   stage.store.cue ??=
     same && !old.clock.playing ? old.clock.step : variants.length ? "replay" : stage.store.resume;
   stage.link = new Link(stage, () => {});
+  document.documentElement.lang = config.language;
   stage.open();
   stages.set(parent, stage);
   return stage;

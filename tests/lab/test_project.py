@@ -1,0 +1,47 @@
+import re
+import socket
+import subprocess
+import sys
+from string import Formatter
+
+import pytest
+from streamlit.web.server.server_util import is_url_from_allowed_origins
+
+from softmax_lab.stage.controls import CONTROLS
+from softmax_lab.text import catalogue
+from softmax_lab.ui.server import stay_offline
+from tests.harness import ROOT
+
+
+def test_the_catalogues_have_the_same_keys_and_fields():
+    def fields(language):
+        entries = catalogue(language).items()
+        return {
+            key: {part[1] for part in Formatter().parse(text)} - {None} for key, text in entries
+        }
+
+    assert fields("en") == fields("zh")
+
+
+def test_every_key_in_the_source_is_in_the_catalogue():
+    wanted = {f"stage.control.{name}" for name in CONTROLS}
+    for path in (ROOT / "softmax_lab").rglob("*.py"):
+        wanted.update(re.findall(r'(?:\btext|Refusal)\(\s*"([\w.]+)"', path.read_text("utf-8")))
+    for path in (ROOT / "softmax_lab").rglob("*.js"):
+        wanted.update(
+            f"stage.{k}" for k in re.findall(r'\.text\("([\w.]+)"', path.read_text("utf-8"))
+        )
+    assert len(wanted) > 150
+    assert wanted - catalogue("en").keys() == set()
+
+
+def test_streamlit_still_knows_its_hidden_option():
+    code = "import streamlit as st; print(st.get_option('runner.postScriptGC'))"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"False"
+
+
+def test_an_unknown_origin_is_refused_without_a_look_up(monkeypatch):
+    for way_out in "socket", "getaddrinfo":
+        monkeypatch.setattr(socket, way_out, lambda *_, **__: pytest.fail("it used the network"))
+    stay_offline()
+    assert not is_url_from_allowed_origins("http://elsewhere.invalid")
