@@ -34,7 +34,7 @@ async def measure(port: int) -> None:
         ("100 students", 100, None, 5),
         ("30 beside the largest run", 30, largest, None),
     ):
-        found = await waits(port, students, beside and hog(port, beside))
+        found = await waits(port, students, hog(port, beside) if beside else None)
         slow, usual = np.percentile(found, [95, 50])
         detail = f"{against(slow, alone)}; median {1000 * usual:.0f} ms of {len(found):,} edits"
         report(f"{name}: 95th percentile over one's median", slow / alone, detail, most=most)

@@ -21,13 +21,15 @@ WATCH = """() => {
   const plane = document.querySelector("[data-testid=stage]");
   window.seen = { "data-points": [], "data-trained-points": [] };
   addEventListener("pointerdown", () => {
-    window.pressed = { at: performance.now(), frames: 0 };
-    const own = pressed, count = () => ++own.frames < 9 && requestAnimationFrame(count);
+    window.pressed = { at: performance.now(), frames: [] };
+    const own = pressed;
+    const count = (now) => own.frames.push(now) < 60 && requestAnimationFrame(count);
     requestAnimationFrame(count);
   }, true);
-  new MutationObserver((changes) => changes.forEach(({ attributeName: name }) =>
-    seen[name]?.push([performance.now() - pressed.at, pressed.frames]),
-  )).observe(plane, { attributes: true });
+  new MutationObserver((changes) => changes.forEach(({ attributeName: name }) => {
+    const frame = document.timeline.currentTime;
+    seen[name]?.push([performance.now() - pressed.at, pressed.frames, frame]);
+  })).observe(plane, { attributes: true });
 }"""
 SHORTENED = "document.querySelector('.count').textContent.endsWith('/ 7')"
 FRAME_RATE = """async (seconds) => {
@@ -61,8 +63,9 @@ def click_times(tab: Tab, clicks: int = CLICKS) -> tuple[float, int]:
         tab.page.wait_for_function(f"seen['data-trained-points'].length >= {count}", polling=250)
         tab.page.wait_for_timeout(random.uniform(150, 200))
     seen = tab.page.evaluate("seen")
-    seconds = statistics.median(ms for ms, _ in seen["data-trained-points"]) / 1000
-    return seconds, max((frames for _, frames in seen["data-points"]), default=0)
+    seconds = statistics.median(ms for ms, *_ in seen["data-trained-points"]) / 1000
+    waited = [1 + sum(at < shown - 1 for at in frames) for _, frames, shown in seen["data-points"]]
+    return seconds, max(waited, default=0)
 
 
 def timed(action: Callable[[], object], done: Callable[[], object]) -> float:

@@ -51,7 +51,7 @@ class Student:
 
     async def train(self, changes: dict[str, Any]) -> dict[str, Any]:
         """Ask until the run is complete, verdict and all. Returns its outline."""
-        outline = {}
+        outline: dict[str, Any] = {}
         while True:
             request = {"id": uuid.uuid4().hex, "base": self.base, "changes": changes}
             reply = await self._exchange(request | {"configuration": self.configuration})

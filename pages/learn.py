@@ -25,8 +25,10 @@ with left, st.container(key="lesson-text"):
     learn.step_picker(number, step, words, text)
     with st.container(key="lesson-prose"):
         learn.section(lesson, step, learn.facts_of(desk, lesson), progress, text)
-    learn.onward(number, step, words, desk, progress, text)
     with picker:  # last, so that it shows a challenge that has just been passed
         learn.lesson_picker(number, progress, text)
+
+with st.columns([2, 3], gap="medium")[0]:
+    learn.onward(number, step, words, desk, progress, text)
 
 keep(progress)

@@ -48,7 +48,8 @@ class Server:
 
 @contextmanager
 def listening(command: Sequence[object], port: int, **options: Any) -> Iterator[Server]:
-    options = {"cwd": ROOT, "stdout": subprocess.DEVNULL} | options
+    options.setdefault("cwd", ROOT)
+    options.setdefault("stdout", subprocess.DEVNULL)
     server = Server(subprocess.Popen([str(part) for part in command], **options), port)
     try:
         for _ in range(1200):

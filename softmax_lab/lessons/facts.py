@@ -73,11 +73,11 @@ def _arrival(facts: Facts) -> float:
     return math.inf if run.steps in away else int(away.max(initial=-1)) + 1
 
 
-def _held_out(facts: Facts) -> float:
+def _held_out(facts: Facts) -> Matrix:
+    """ℓ per held-out point, at each step so far."""
     if not facts.experiment.held_out.any():
-        return math.nan
-    weights = facts.run.trained_weights[facts.step][None]
-    return float(facts.experiment.held_out_likelihood(weights)[0])
+        return np.array([math.nan])
+    return facts.experiment.held_out_likelihood(facts.run.trained_weights[: facts.step + 1])
 
 
 def _own_probabilities(facts: Facts) -> Matrix:
@@ -105,13 +105,15 @@ OVERALL: dict[str, Callable[[Facts], Value]] = {
     "y": lambda f: f.place[1],
     "step": lambda f: f.step,
     "winner": lambda f: int(f.run.classes[f.scores.argmax()]),
-    "top": lambda f: float(f.probabilities.max()),
+    "rest": lambda f: float(np.sort(f.probabilities)[:-1].sum()),
     "odds_total": lambda f: float(np.exp(f.scores - f.scores[-1]).sum()),
     "likelihood": lambda f: float(f.run.log_likelihood[f.step]),
     "percent_right": lambda f: 100 * f.run.accuracy(f.step),
     "worst": lambda f: float(_own_probabilities(f).min()),
     "mean_likelihood": lambda f: f.run.log_likelihood[f.step] / f.run.objective.point_count,
-    "held_out": _held_out,
+    "held_out": lambda f: _held_out(f)[-1],
+    "best_held_out": lambda f: _held_out(f).max(),
+    "points": lambda f: "unchanged" if f.scene.points == f.start.points else "changed",
     "norm": lambda f: float(np.linalg.norm(f.run.trained_weights[f.step])),
     "slope": lambda f: float(np.abs(f.run.weights[f.step, :, 1:]).max()),
     "drift": _drift,

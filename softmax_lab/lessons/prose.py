@@ -66,8 +66,6 @@ def prose(name: str, language: str) -> Prose:
 def _typeset(value: float) -> str:
     if not math.isfinite(value):
         return r"\infty" if value > 0 else r"-\infty" if value < 0 else "?"
-    if abs(value) < 1e-13:
-        return "0"
     written = f"{value:.0f}" if 100 <= abs(value) < 1e6 else f"{value:.3g}"
     mantissa, _, exponent = written.partition("e")
     return rf"{mantissa}\times10^{{{int(exponent)}}}" if exponent else mantissa

@@ -34,7 +34,7 @@ class Layout:
     playback: bool = True  # the transport and the curve; without them, the start's playhead holds
     figures: bool = True  # ℓ and the accuracy
     verdict: bool = True
-    reports_step: bool = False  # tell the page where the playhead comes to rest
+    reports_step: bool = False  # keep the page told where the playhead is
 
 
 PLAYGROUND = Layout(

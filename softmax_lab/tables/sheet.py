@@ -16,7 +16,15 @@ from softmax_lab.scene import MAX_FILE_BYTES, MAX_UNPACKED_BYTES
 from softmax_lab.tables.cells import is_number
 from softmax_lab.text import Refusal
 
-SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "space", "|": "bar"}
+SEPARATORS = {
+    ",": "comma",
+    ";": "semicolon",
+    "\t": "tab",
+    " ": "space",
+    "|": "bar",
+    "，": "wide-comma",
+    "；": "wide-semicolon",
+}
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 SNIFFED_LINES = 60
 SNIFFED_CHARACTERS = 20_000

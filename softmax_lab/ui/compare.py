@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from softmax_core import Verdict
 from softmax_core.optimizers import OPTIMIZERS
 from softmax_lab import presets, turns
 from softmax_lab.experiment import is_trainable
@@ -74,7 +75,8 @@ def variants_for(name: str, text: Text) -> tuple[Variant, ...]:
 def explain_no_peak(desk: Desk, text: Text, key: str) -> None:
     """On separable points a larger α only ends higher: say so, and offer points that overlap."""
     judged = [lane for lane in desk.lanes if lane.judgement]
-    if desk.scene and judged and judged[0].experiment.run.summit is None:
+    verdicts = {lane.experiment.run.verdict for lane in judged}
+    if desk.scene and verdicts == {Verdict.SEPARABLE}:
         scene = desk.scene
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(text("compare.no_peak"), width="stretch")
@@ -100,9 +102,12 @@ def alpha_sweep(desk: Desk, text: Text) -> None:
 
     sweep = _sweep_of(desk.scene)
     with panel:
-        explain_no_peak(desk, text, "overlap-sweep")
+        remark = st.container()
         slot = st.empty()
         while not sweep.finished:
             slot.progress(sweep.progress, text("compare.sweep.working"))
             turns.take(sweep.advance, lambda: sweep.finished, PROGRESS_SECONDS)
         slot.plotly_chart(sweep_chart(sweep, text), config=PLOTLY_CONFIG)
+        if not any(sweep.overshot):
+            with remark:
+                explain_no_peak(desk, text, "overlap-sweep")

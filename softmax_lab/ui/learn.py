@@ -109,8 +109,10 @@ def _prediction(lesson: Lesson, words: Prose, progress: Progress, text: Text) ->
 def _outcome(lesson: Lesson, words: Prose, progress: Progress, text: Text) -> None:
     if (chosen := progress.predictions.get(lesson.name)) in range(len(words.options)):
         option = words.options[chosen or 0]
-        opening = text("learn.right" if option.right else "learn.wrong")
-        (st.success if option.right else st.info)(f"**{opening}** {option.remark}")
+        right = next(each.answer for each in words.options if each.right)
+        key = "learn.right" if option.right else "learn.wrong"
+        reply = text(key, answer=option.answer, right=right, remark=option.remark)
+        (st.success if option.right else st.info)(reply)
 
 
 def _challenge(

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from softmax_lab.scene import MAX_NAME, Points, Scene
+from softmax_lab.scene import MAX_NAME, Axis, Points, Scene
 from softmax_lab.stage.desk import Desk
 from softmax_lab.text import Refusal, Text, plain
 
@@ -25,6 +25,17 @@ def edited(scene: Scene, changes: dict[str, Any]) -> Scene:
     columns = {name: [row[name] for row in rows] for name in ("x", "y")}
     slots = [slot_of[str(row["class"])] for row in rows]
     return scene.replace(points=Points.checked(columns | {"slot": slots}))
+
+
+def _in_view(scene: Scene) -> Scene:
+    """Widen an axis that a typed point lies beyond."""
+    axes = [
+        Axis.around(axis.name, values)
+        if ((values < axis.low) | (values > axis.high)).any()
+        else axis
+        for axis, values in zip(scene.axes, scene.points.arrays()[0].T, strict=True)
+    ]
+    return scene.replace(axes=axes)
 
 
 def _axis_names(desk: Desk, scene: Scene, text: Text) -> None:
@@ -60,7 +71,7 @@ def point_table(desk: Desk, text: Text) -> None:
             st.toast(plain(refusal.message(text)))
         else:
             state["table-shows"] = points, base.classes
-            desk.offer(scene.replace(points=points), replay=False)
+            desk.offer(_in_view(scene.replace(points=points)), replay=False)
 
     _axis_names(desk, scene, text)
     import pandas as pd  # noqa: PLC0415 - slow to load, and only this table needs it
@@ -71,8 +82,8 @@ def point_table(desk: Desk, text: Text) -> None:
             **{"class": pd.Series(slots).map(base.names).astype("str")}
         ),
         column_config={
-            "x": st.column_config.NumberColumn(scene.axes[0].name, required=True, format="plain"),
-            "y": st.column_config.NumberColumn(scene.axes[1].name, required=True, format="plain"),
+            "x": st.column_config.NumberColumn(scene.axes[0].name, required=True, format="%.15g"),
+            "y": st.column_config.NumberColumn(scene.axes[1].name, required=True, format="%.15g"),
             "class": st.column_config.SelectboxColumn(
                 text("stage.probe.class"), options=list(base.names.values()), required=True
             ),

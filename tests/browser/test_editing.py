@@ -134,6 +134,7 @@ def test_classes_are_added_renamed_and_removed_as_plain_text(tab):
     for _ in range(6):
         tab.press("Add a class")
     expect(tab.button("Add a class")).to_be_disabled()
+    expect(tab.button("Play")).to_be_in_viewport(ratio=1)
     tab.press("Rename or remove classes")
     tab.type("Name of class 2", "1")
     expect(tab.page.get_by_text("Each class needs a name of its own.")).to_be_visible()

@@ -15,7 +15,7 @@ PAGES = ["", "learn?lesson=5&step=4", "learn?lesson=7&step=5", "compare?race=opt
 
 
 def test_compare_races_the_users_points_under_one_playhead(tab):
-    tab.click(5, 5)
+    tab.click(2.5, 2.5)
     tab.visit("Compare")
     planes = tab.page.get_by_test_id("stage")
     expect(planes).to_have_count(3)
@@ -44,7 +44,9 @@ def test_every_step_of_every_lesson_is_typeset(new_tab, server, language):
         sections = prose(lesson.name, language).sections
         for step, section in enumerate(sections, 1):
             expect(tab.page).to_have_url(re.compile(f"lesson={number}&step={step}"))
-            opening = re.search(r"[^$*`\n\\]{7,}", section.body)[0].strip()
+            opening = max(
+                re.findall(r"[^$*`\n]+", section.body.split("\n")[0])[:3], key=len
+            ).strip()
             expect(body).to_contain_text(opening)
             expect(body).not_to_contain_text("ldots")  # the figure's numbers have arrived
             expect(body.locator(".katex-error")).to_have_count(0)
@@ -64,7 +66,7 @@ def test_a_lesson_from_prediction_to_playground(tab, server):
     tab.visit("Learn")
     tab.page.get_by_text("It rises a little").click()
     tab.page.get_by_text("Odds", exact=True).click()
-    expect(tab.page.get_by_text("You predicted well.")).to_be_visible()
+    expect(tab.page.get_by_text("“It rises a little”, and that is right.")).to_be_visible()
     tab.page.get_by_text("Challenge").click()
     tab.press("Check")
     expect(tab.page.get_by_text("Here class 0 is the likelier one.")).to_be_visible()
@@ -79,6 +81,7 @@ def test_a_lesson_from_prediction_to_playground(tab, server):
     tab.press("在实验台中打开")
     expect(tab.button("原始方案")).to_be_visible()
     tab.trained(16)
+    tab.page.reload()
     tab.press("撤销")
     tab.trained(37)
 

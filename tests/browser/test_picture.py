@@ -25,7 +25,7 @@ def far_away():
 
 
 def numbers(cells):
-    return [float(re.sub(r"[+×% ]", "", cell).replace("−", "-")) for cell in cells]
+    return [float(re.sub(r"[+×%<> ]", "", cell).replace("−", "-")) for cell in cells]
 
 
 @pytest.mark.parametrize(
@@ -129,10 +129,11 @@ def test_reduced_motion_shows_the_result_without_playing(new_tab, server):
 def test_presenter_mode_fills_the_screen_and_keeps_the_keys(tab):
     tab.key("f", "PageUp")
     tab.shows(iteration=999)
-    expect(tab.field("Iterations")).to_have_count(0)
+    expect(tab.button("Original recipe")).to_be_hidden()
+    expect(tab.field("Learning rate α")).to_be_in_viewport()
     assert tab.plane.bounding_box()["height"] > 0.88 * 768
     tab.key("Escape")
-    expect(tab.field("Iterations")).to_be_visible()
+    expect(tab.button("Original recipe")).to_be_visible()
 
 
 def test_a_diverged_run_shows_no_nan_in_any_panel(new_tab, server):

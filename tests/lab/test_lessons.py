@@ -98,7 +98,8 @@ def test_code_is_read_from_the_core():
         (7, {"l2": 0.1}, "timid"),
         (7, {"l2": 0.0001}, "unfinished"),
         (8, {"degree": 3}, "overfit"),
-        (8, {"degree": 3, "l2": 1}, "underfit"),
+        (8, {"degree": 3, "l2": 0.1}, "underfit"),
+        (8, {"degree": 3, "l2": 0.001}, "overfit"),
         (8, {"degree": 3, "iterations": 30}, PASSED),
         (9, {"hand_weights": {0: (0.5, 0, 0), 1: (0.3, 0, 0)}}, "first"),
     ],
@@ -135,7 +136,7 @@ def test_claims_about_borders():
     assert border["s0"] > max(border["s2"], 1)
     assert border["p0"] < 0.46
     assert (beyond["s0"], beyond["winner"]) == pytest.approx((beyond["s1"], 2))
-    assert 0.999 < facts(3, at=(9.5, 0.5))["top"] < facts(3, at=(12, -2))["top"]
+    assert 0.001 > facts(3, at=(9.5, 0.5))["rest"] > facts(3, at=(12, -2))["rest"]
 
 
 def test_claims_about_likelihood():

@@ -71,6 +71,7 @@ SAVED = {
     "R write.csv": numbered(f'"",{HEADER}\n'),
     "R write.table": numbered(f"{HEADER}\n").replace(",", " "),
     "trailing separators": CLEAN.replace("\n", ",\n"),
+    "Chinese commas": CLEAN.replace(",", "，"),
     "true minus": CLEAN.replace("-", "−"),
     "workbook": workbook([["A title"], [], HEADER.split(","), *ROWS]),
 }

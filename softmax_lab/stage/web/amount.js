@@ -64,7 +64,8 @@ export function amount(stage, { name, label, control, get, set }) {
         return set(value);
       }
       const limits = { name: label, least: brief(least), most: most < 1 ? most : whole(most) };
-      write(fault, stage.text(control.whole ? "not_whole" : "out_of_range", limits));
+      const range = control.whole ? "not_whole" : least > 0 ? "not_positive" : "out_of_range";
+      write(fault, stage.text(Number.isNaN(value) ? "not_a_number" : range, limits));
       box.value = shown(Number(get()));
     },
   });

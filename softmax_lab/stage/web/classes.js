@@ -63,9 +63,13 @@ export function classBar(stage) {
   /** @param {Scene["classes"][0]} entry */
   const chip = ({ slot, name }) => {
     if (!layout.tools.includes("add")) return classLabel(stage, slot);
-    const label = stage.text("classes.choose", { name, key: slot });
+    const label = stage.text("classes.choose", { name, key: stage.keyFor(slot) });
     const onclick = () => stage.chooseClass(slot);
-    return el("button", { type: "button", "aria-label": label, onclick }, classLabel(stage, slot));
+    return el(
+      "button",
+      { type: "button", "aria-label": label, title: label, onclick },
+      classLabel(stage, slot),
+    );
   };
   const changed = watcher();
   const update = () => {

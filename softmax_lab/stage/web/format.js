@@ -19,9 +19,10 @@ export function fixed(value, decimals = 2) {
   return tidy(value.toFixed(decimals).replace(/^-(?=[0.]*$)/, ""));
 }
 
-/** Never rounds an imperfect share up to 100%. @param {number} share */
+/** Never rounds to all or nothing. @param {number} share */
 export function percent(share) {
-  return `${Math.min(Number((100 * share).toFixed(1)), share < 1 ? 99.9 : 100)}%`;
+  if (share > 0 && share < 0.0005) return "<0.1%";
+  return share >= 0.9995 && share < 1 ? ">99.9%" : `${Number((100 * share).toFixed(1))}%`;
 }
 
 const GROUPED = new Intl.NumberFormat("en-US");
@@ -32,7 +33,11 @@ export const whole = (count) => GROUPED.format(count);
 /** A typed number, with either kind of minus and decimal mark; NaN if it is none.
  * @param {string} text */
 export function parse(text, isWhole = false) {
-  const bare = text.replaceAll("−", "-").replace(isWhole ? /[\s,](?=\d{3}\b)/g : /\s/g, "");
+  const bare = text
+    .normalize("NFKC")
+    .replaceAll("。", ".")
+    .replaceAll("−", "-")
+    .replace(isWhole ? /[\s,](?=\d{3}\b)/g : /\s/g, "");
   return bare.trim() === "" ? Number.NaN : Number(bare.replace(",", "."));
 }
 

@@ -18,7 +18,8 @@ function actionFor(stage, event) {
     if (key === "y" || (key === "z" && event.shiftKey)) return () => store.redo();
     return key === "z" ? () => store.undo() : undefined;
   }
-  if (/^\d$/.test(key)) return () => stage.chooseClass(Number(key));
+  const chosen = stage.scene.classes.find(({ slot }) => stage.keyFor(slot) === key);
+  if (chosen) return () => stage.chooseClass(chosen.slot);
   if (tools.includes(TOOL_KEYS[key])) return () => Object.assign(stage, { tool: TOOL_KEYS[key] });
   if (key === "f" && buttons.includes("present")) return () => stage.present(!stage.presenting);
   if (key === "Escape" && stage.presenting) return () => stage.present(false);

@@ -37,7 +37,7 @@ export class Link {
     this.pump();
   }
 
-  /** Tell the page where the playhead rests, if it does not know. */
+  /** Tell the page where the playhead is, if it does not know. */
   report() {
     if (this.stage.clock.step !== this.reportedStep) this.ask();
   }

@@ -10,6 +10,7 @@ import { readTheme } from "./theme.js";
 import { Track } from "./track.js";
 
 const NOTICE_MS = 7000;
+const REPORT_MS = 700; // during playback, to a page whose text shows the numbers
 const LONGEST_TICK = 0.1; // seconds, so that a hidden tab does not skip the run
 
 export class Stage {
@@ -41,6 +42,7 @@ export class Stage {
     this.message = "";
     this.timers = { frame: 0, notice: 0, report: 0 };
     this.lastTick = 0;
+    this.lastReport = 0;
     this.notice = el("p", { class: "notice", role: "alert", hidden: "" });
     this.voice = el("p", { class: "unseen", role: "status" });
     /** @type {View[]} */ this.views = [];
@@ -104,6 +106,12 @@ export class Stage {
     return this.scene.classes.find((entry) => entry.slot === slot)?.name ?? "";
   }
 
+  /** The digit that chooses a class: its name, if all the names are digits. @param {number} slot */
+  keyFor(slot) {
+    const named = this.scene.classes.every(({ name }) => /^\d$/.test(name));
+    return named ? this.className(slot) : String(slot);
+  }
+
   /** @param {Model} model */
   focusRow(model) {
     return Math.max(0, model.outline.slots.indexOf(this.scene.display.focus));
@@ -111,7 +119,6 @@ export class Stage {
 
   /** @param {number} slot */
   chooseClass(slot) {
-    if (!this.scene.classes.some((entry) => entry.slot === slot)) return;
     this.chosenSlot = slot;
     if (this.tool !== "brush" && this.config.layout.tools.includes("add")) this.tool = "add";
     this.invalidate();
@@ -221,6 +228,10 @@ export class Stage {
     const running = clock.playing && tracks.length > 0 && !this.link?.behind;
     if (running) clock.tick(Math.min(LONGEST_TICK, (now - this.lastTick) / 1000), reach);
     this.lastTick = now;
+    if (running && this.config.layout.reports_step && now - this.lastReport > REPORT_MS) {
+      this.lastReport = now;
+      this.link?.report();
+    }
     const moving = clock.playing || (clock.position > reach && reach < clock.end);
     const shown = tracks.map((track) => track.show(Math.min(clock.position, reach), moving, now));
     this.pictures = shown.map(({ weights }, lane) => {

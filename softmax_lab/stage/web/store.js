@@ -2,6 +2,7 @@
 
 const MOST_UNDOS = 200;
 const MOST_REMEMBERED_POINTS = 1_000_000;
+const REPLACED = ":replaced"; // the last scene that another took the place of, for undo after a refresh
 const SAVE_AT_ONCE_POINTS = 1000;
 
 /** @type {Map<string, Store>} */
@@ -21,9 +22,12 @@ export class Store {
   /** @param {string | null} key where to save it, if anywhere @param {Scene} start */
   constructor(key, start) {
     this.key = key;
-    this.scene = this.load() ?? start;
+    this.scene = this.load("") ?? start;
+    const replaced = this.load(REPLACED);
     /** Where the playhead was left. @type {Cue} */ this.resume = openingCue(this.scene);
-    /** @type {{scene: Scene, cue: Cue}[]} */ this.past = [];
+    /** @type {{scene: Scene, cue: Cue}[]} */ this.past = replaced
+      ? [{ scene: replaced, cue: "replay" }]
+      : [];
     /** @type {{scene: Scene, cue: Cue}[]} */ this.future = [];
     /** For the next reply. @type {Cue} */ this.cue = null;
     /** A preset that the server has yet to make. @type {Source | null} */
@@ -37,10 +41,10 @@ export class Store {
     addEventListener("pagehide", () => this.save());
   }
 
-  /** @returns {Scene | null} */
-  load() {
+  /** @param {string} suffix @returns {Scene | null} */
+  load(suffix) {
     try {
-      return this.key ? JSON.parse(sessionStorage.getItem(this.key) ?? "null") : null;
+      return this.key ? JSON.parse(sessionStorage.getItem(this.key + suffix) ?? "null") : null;
     } catch {
       return null;
     }
@@ -48,8 +52,13 @@ export class Store {
 
   save() {
     const playhead = typeof this.resume === "number" ? this.resume : null;
+    this.write("", { ...this.scene, playhead });
+  }
+
+  /** @param {string} suffix @param {Scene} scene */
+  write(suffix, scene) {
     try {
-      if (this.key) sessionStorage.setItem(this.key, JSON.stringify({ ...this.scene, playhead }));
+      if (this.key) sessionStorage.setItem(this.key + suffix, JSON.stringify(scene));
       this.saveFailed = false;
     } catch {
       this.saveFailed = true;
@@ -80,6 +89,8 @@ export class Store {
       if (scene !== this.scene) {
         if (gesture === null || gesture !== this.gesture) this.remember(cue);
         this.gesture = gesture;
+        const swapped = cue !== null || scene.points.x.length === 0;
+        if (swapped && scene.points !== this.scene.points) this.write(REPLACED, this.scene);
       }
       this.put(scene, cue);
     });

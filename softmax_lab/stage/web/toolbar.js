@@ -58,6 +58,8 @@ export function toolbar(stage) {
       ),
     el("div", { class: "group extras" }, ...layout.buttons.flatMap((name) => extras[name] ?? [])),
   );
+  // When the bar wraps, the plane gives up the room, so that Play stays on the screen.
+  stage.onResize(node, (_, height) => stage.root.style.setProperty("--bar", `${height}px`));
   const update = () => {
     classes.update();
     tools.forEach((each, index) => {

@@ -31,7 +31,11 @@ export function weights(stage) {
         if (!(Math.abs(value) <= LARGEST)) {
           node.value = node.defaultValue;
           return stage.say(
-            stage.text("out_of_range", { name, least: brief(-LARGEST), most: brief(LARGEST) }),
+            stage.text(Number.isNaN(value) ? "not_a_number" : "out_of_range", {
+              name,
+              least: brief(-LARGEST),
+              most: brief(LARGEST),
+            }),
           );
         }
         node.defaultValue = node.value;
