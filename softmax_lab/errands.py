@@ -1,15 +1,18 @@
-"""Long work in a process of its own.
+"""Work in other processes, which do not compete for the server's interpreter lock.
 
-Drawing a figure or parsing a large file holds Python's interpreter lock for seconds, which would
-stall every other student. A separate process also gives its memory back, and may crash alone.
+A long errand, such as a figure or a large file, gets a new process, which gives its memory back
+and may crash alone. Short ones, such as ordinary runs, share a few standing processes.
 """
 
 import os
 import pickle
+import queue
 import subprocess
 import sys
 import threading
 from collections.abc import Callable
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,45 +21,75 @@ from softmax_lab.text import Refusal
 Result = TypeVar("Result")
 Report = Callable[[float], object]
 
-_PLACES = threading.BoundedSemaphore(2)
+STANDING = 2
+LONG_AT_ONCE = threading.BoundedSemaphore(2)
 
 
 def unreported(_share: float) -> None:
     """For callers that show no progress."""
 
 
-def run(work: Callable[..., Result], *arguments: Any, report: Report) -> Result:
-    """Call `work(*arguments, report=…)` elsewhere. If `report` raises, the work is stopped."""
-    while not _PLACES.acquire(timeout=0.5):
-        report(0.0)
-    try:
-        with subprocess.Popen(
-            [sys.executable, "-m", __name__],
+class _Process:
+    def __init__(self, *flags: str) -> None:
+        self.child = subprocess.Popen(
+            [sys.executable, "-m", __name__, *flags],
             cwd=Path(__file__).parents[1],
             env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-        ) as process:
-            try:
-                return _converse(process, (work, arguments), report)
-            finally:
-                process.kill()
-    finally:
-        _PLACES.release()
+            start_new_session=True,  # Ctrl+C is for the server; this one ends with its input
+        )
+
+    def call(
+        self, work: Callable[..., Result], arguments: tuple[Any, ...], report: Report
+    ) -> Result:
+        assert self.child.stdin and self.child.stdout
+        try:
+            pickle.dump((work, arguments), self.child.stdin)
+            self.child.stdin.flush()
+            while (message := pickle.load(self.child.stdout))[0] == "progress":
+                report(message[1])
+        except (EOFError, OSError, pickle.UnpicklingError):
+            self.child.kill()
+            self.child.wait()
+            raise Refusal("page.errand_failed") from None
+        if message[0] == "refusal":
+            raise message[1]
+        return message[1]
 
 
-def _converse(process: subprocess.Popen[bytes], job: object, report: Report) -> Any:
-    assert process.stdin and process.stdout
+def run(work: Callable[..., Result], *arguments: Any, report: Report) -> Result:
+    """Call `work(*arguments, report=…)` elsewhere. If `report` raises, the work is stopped."""
+    while not LONG_AT_ONCE.acquire(timeout=0.5):
+        report(0.0)
     try:
-        pickle.dump(job, process.stdin)
-        process.stdin.close()
-        while (message := pickle.load(process.stdout))[0] == "progress":
-            report(message[1])
-    except (EOFError, BrokenPipeError):
-        raise Refusal("page.errand_failed") from None
-    if message[0] == "refusal":
-        raise message[1]
-    return message[1]
+        process = _Process()
+        with process.child:
+            try:
+                return process.call(work, arguments, report)
+            finally:
+                process.child.kill()
+    finally:
+        LONG_AT_ONCE.release()
+
+
+@cache
+def standing() -> queue.LifoQueue[_Process]:
+    """The idle processes, started at the first call. The last one used has the warmest caches."""
+    idle: queue.LifoQueue[_Process] = queue.LifoQueue()
+    for _ in range(STANDING):
+        idle.put(_Process("--standing"))
+    return idle
+
+
+def run_short(work: Callable[..., Result], *arguments: Any) -> Result:
+    process = standing().get()
+    try:
+        if process.child.poll() is not None:
+            process = _Process("--standing")
+        return process.call(work, arguments, unreported)
+    finally:
+        standing().put(process)
 
 
 def _serve() -> None:
@@ -64,13 +97,17 @@ def _serve() -> None:
         pickle.dump(message, sys.stdout.buffer)
         sys.stdout.buffer.flush()
 
-    if sys.platform != "win32":
+    if "--standing" in sys.argv:  # now, so that no student's click waits for them
+        for module in "softmax_lab.stage.lane", "scipy.optimize":
+            import_module(module)
+    elif sys.platform != "win32":
         os.nice(10)
-    work, arguments = pickle.load(sys.stdin.buffer)
-    try:
-        tell("result", work(*arguments, report=lambda share: tell("progress", share)))
-    except Refusal as refusal:
-        tell("refusal", refusal)
+    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
+        work, arguments = pickle.load(sys.stdin.buffer)
+        try:
+            tell("result", work(*arguments, report=lambda share: tell("progress", share)))
+        except Refusal as refusal:
+            tell("refusal", refusal)
 
 
 if __name__ == "__main__":

@@ -45,14 +45,16 @@ class Experiment:
         self.held_out = np.zeros(len(self.slots), bool)
         if settings.holdout:
             self.held_out = datasets.held_out(self.slots, settings.holdout, settings.seed)
-        self._training = self._begin(settings)
-        objective = self._training.objective
-        safe_step = objective.safe_step / self._training.options.gain(objective.point_count)
+        training = self._begin(settings)
+        safe_step = training.objective.safe_step / training.options.gain(
+            training.objective.point_count
+        )
         if (alpha := alpha_for(settings, safe_step)) != settings.alpha:
             scene = scene.tuned(alpha=alpha)
-            self._training = self._begin(scene.settings)
+            training = self._begin(scene.settings)
         self.scene = scene  # its α is the α used
-        self.run: Run = self._training.advance(0)
+        self.run: Run = training.advance(0)
+        self._training = None if training.finished else training
 
     def _begin(self, settings: Settings) -> Training:
         options = fit_options(settings, sorted(set(self.slots.tolist())))
@@ -60,7 +62,7 @@ class Experiment:
 
     @property
     def finished(self) -> bool:
-        return self._training.finished
+        return self._training is None
 
     @property
     def progress(self) -> float:
@@ -68,8 +70,10 @@ class Experiment:
 
     def advance(self, seconds: float = math.inf) -> Run:
         """Train for about this long; by default, to the end."""
-        if not self.finished:
+        if self._training:
             self.run = self._training.advance(seconds)
+            if self._training.finished:
+                self._training = None  # what is left can be pickled
         return self.run
 
     @property

@@ -1,14 +1,14 @@
 """Sharing one server between many students.
 
-Threads that train at once only fight over the interpreter, so all training waits in one
-first-come queue and takes short turns. Work that cannot be cut into turns has its own queue.
+Threads that train at once only fight over the interpreter, so long runs wait in one
+first-come queue and take short turns. Work that cannot be cut into turns has its own queue.
 """
 
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-TURN_SECONDS = 0.012  # an ordinary run fits in one
+TURN_SECONDS = 0.012
 
 QUICK = ThreadPoolExecutor(1, "quick")
 SLOW = ThreadPoolExecutor(1, "slow")

@@ -12,7 +12,7 @@ from typing import Any
 from pydantic import Field
 
 from softmax_lab import presets
-from softmax_lab.experiment import Experiment, is_trainable
+from softmax_lab.experiment import is_trainable
 from softmax_lab.races import Variant
 from softmax_lab.scene import Part, Scene, Source
 from softmax_lab.stage.lane import Lane, Message
@@ -106,7 +106,7 @@ class Desk:
         lanes = []
         if is_trainable(scene):
             scenes = [variant.of(scene) for variant in variants] or [scene]
-            lanes = [Lane(Experiment(each)) for each in scenes]
+            lanes = [Lane.begin(each) for each in scenes]
             if not variants:
                 scene = lanes[0].experiment.scene  # α may have moved
         for lane in self.lanes:

@@ -1,28 +1,52 @@
 """One run on the stage, and the parts of it that the browser has yet to see."""
 
 from concurrent.futures import Future, wait
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from softmax_core.features import terms
 from softmax_core.model import Matrix
-from softmax_lab import turns
+from softmax_lab import errands, turns
 from softmax_lab.experiment import Experiment
+from softmax_lab.scene import Scene
 from softmax_lab.text import Text
 from softmax_lab.verdicts import Judgement, judge
 
 Message = dict[str, Any]
 
 CURVE_SAMPLES = 160
+SHORT_RUN_ITERATIONS = 3000
+SHORT_RUN_SECONDS = 0.06
 QUICK_TO_JUDGE = 12_000  # points × weights: the verdict then takes a few milliseconds
 
 
+def _is_quick_to_judge(scene: Scene) -> bool:
+    weights = len(set(scene.points.slot)) * scene.settings.weights_per_class
+    return weights * len(scene.points.slot) <= QUICK_TO_JUDGE
+
+
+def _whole_run(scene: Scene, report: errands.Report) -> tuple[Experiment, Judgement] | None:
+    experiment = Experiment(scene)
+    experiment.advance(SHORT_RUN_SECONDS)
+    return (experiment, judge(experiment)) if experiment.finished else None
+
+
 class Lane:
-    def __init__(self, experiment: Experiment) -> None:
+    @classmethod
+    def begin(cls, scene: Scene) -> Self:
+        """An ordinary run is done whole, in another process. A long one takes turns in this one."""
+        short = _is_quick_to_judge(scene) and scene.settings.iterations <= SHORT_RUN_ITERATIONS
+        whole = errands.run_short(_whole_run, scene) if short else None
+        return cls(*whole) if whole else cls(Experiment(scene))
+
+    def __init__(self, experiment: Experiment, judgement: Judgement | None = None) -> None:
         self.experiment = experiment
         self._judgement: Future[Judgement] | None = None
         self._details: Future[Message] | None = None
+        if judgement:
+            self._judgement = Future()
+            self._judgement.set_result(judgement)
         self.forget()
 
     def forget(self) -> None:
@@ -46,7 +70,7 @@ class Lane:
         turns.take(experiment.advance, lambda: experiment.finished, seconds)
         if not experiment.finished:
             return
-        quick = experiment.run.trained_weights[0].size * len(experiment.slots) <= QUICK_TO_JUDGE
+        quick = _is_quick_to_judge(experiment.scene)
         queue = turns.QUICK if quick else turns.SLOW
         self._judgement = self._judgement or queue.submit(judge, experiment)
         awaited: list[Future[Any]] = [self._judgement]

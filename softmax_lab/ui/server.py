@@ -5,6 +5,8 @@ from pathlib import Path
 
 from streamlit import net_util
 
+from softmax_lab import errands
+
 
 def stay_offline() -> None:
     """Streamlit looks up its own public address when a page from elsewhere tries to connect.
@@ -19,4 +21,5 @@ def launch(script: Path, options: Mapping[str, object]) -> None:
     from streamlit.web import cli  # noqa: PLC0415 - a running page has no use for it
 
     stay_offline()
+    errands.standing()
     cli.main(["run", str(script), *(f"--{name}={value}" for name, value in options.items())])

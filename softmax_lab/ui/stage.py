@@ -9,6 +9,7 @@ from functools import cache
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
+from softmax_lab import errands
 from softmax_lab.stage import WEB
 from softmax_lab.stage.desk import Desk
 from softmax_lab.stage.layout import OWN_WORK, Layout
@@ -33,6 +34,7 @@ def _version() -> str:
 
 @st.cache_resource(show_spinner=False)
 def _component() -> Callable[..., object]:
+    errands.standing()  # they start while the browser loads the stage
     plotly = str(importlib.resources.files("plotly") / "package_data")
     folders = [declare_component(_version(), WEB).name, declare_component("plotly", plotly).name]
     script = LOADER.replace("FOLDERS", json.dumps(folders))
