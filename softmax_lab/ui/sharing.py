@@ -1,6 +1,7 @@
 """Links coming in, and the Share dialog: links, scene files and exports going out."""
 
 import re
+from functools import partial
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -59,25 +60,29 @@ def _exports(scene: Scene, text: Text) -> None:
         [kind for kind in KINDS if kind != "json"],
         format_func=lambda kind: text(f"share.kind.{kind.replace('.', '_')}", step=scene.playhead),
     )
-    slot = st.empty()
-    if not slot.button(text("share.make"), type="primary"):
-        return
-    working = text("share.working")
-    try:
-        slot.progress(0.0, working)
-        file = errands.run(
-            export, scene, kind, text, report=lambda done: slot.progress(done, working)
-        )
-    except Refusal as refusal:
-        slot.error(plain(refusal.message(text)))
-    else:
-        name = f"softmax-lab.{kind}"
-        label = text("share.download", name=name)
-        slot.download_button(plain(label), file, name, on_click="ignore", type="primary")
+    # The order and its file are kept, because the stage's own reruns redraw this dialog.
+    state, order, slot = st.session_state, (scene, kind), st.empty()
+    if state.get("export-order") != order:
+        if not slot.button(text("share.make"), type="primary"):
+            return
+        state.update({"export-order": order, "export-file": None})
+    if state["export-file"] is None:
+        report = partial(slot.progress, text=text("share.working"))
+        report(0.0)
+        try:
+            state["export-file"] = errands.run(export, scene, kind, text, report=report)
+        except Refusal as refusal:
+            state["export-order"] = None
+            slot.error(plain(refusal.message(text)))
+            return
+    name = f"softmax-lab.{kind}"
+    label = plain(text("share.download", name=name))
+    slot.download_button(label, state["export-file"], name, on_click="ignore", type="primary")
 
 
 def _close() -> None:
     desk_for().signal = None
+    st.session_state.update({"export-order": None, "export-file": None})
 
 
 def share_dialog(desk: Desk, text: Text) -> None:

@@ -39,8 +39,10 @@ function alphaGuide(stage, share) {
     const move = stage.alphaMove?.settings === settings && stage.alphaMove;
     const values = move && { before: brief(move.before), after: brief(settings.alpha) };
     const message = values ? stage.text("alpha_moved", values) : "";
-    const outOfSight = stage.presenting || moved.closest(".settings")?.scrollTop;
-    if (message && message !== moved.textContent && outOfSight) stage.say(message);
+    if (message && message !== moved.textContent) {
+      const outOfSight = stage.presenting || moved.closest(".settings")?.scrollTop;
+      if (outOfSight) stage.say(message);
+    }
     write(moved, message);
   };
   return { nodes: [bar, moved], update };
