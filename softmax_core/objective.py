@@ -93,7 +93,11 @@ class Objective:
     def newton_direction(self, gradient: Matrix, curvature: Matrix) -> Matrix:
         """The jump to the top of the paraboloid that has J's slope and curvature."""
         direction = np.zeros(self.shape)
-        solved = np.linalg.solve(curvature, gradient[self.free_rows].ravel())
+        slope = gradient[self.free_rows].ravel()
+        try:
+            solved = np.linalg.solve(curvature, slope)
+        except np.linalg.LinAlgError:  # raw features so unequal in size that the ridge is lost
+            solved = np.linalg.lstsq(curvature, slope)[0]
         direction[self.free_rows] = solved.reshape(len(self.free_rows), -1)
         return direction
 

@@ -78,6 +78,8 @@ def _head_start(objective: Objective) -> Matrix:
 def _conditioned(objective: Objective) -> tuple[Objective, Matrix]:
     """The same problem on well-scaled features, and the matrix that takes its weights back."""
     scaling = Scaling.standardizing(objective.features[1:])
+    if objective.penalised:  # a tiny column must not make its penalty overflow
+        scaling = replace(scaling, spread=np.hypot(scaling.spread, np.sqrt(objective.penalty[1:])))
     features = objective.features.copy()
     features[1:] = scaling(features[1:])
     back = scaling.fold(np.eye(len(features)))

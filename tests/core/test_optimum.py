@@ -83,6 +83,11 @@ def test_separable_points_have_no_maximum(X, y):
     assert fit(X, list(y), l2=0.1).verdict == "converged"
 
 
+def test_a_vanishing_raw_column_under_l2_leaves_only_the_class_shares():
+    run = optimum([1e-300, 2e-300, 3e-300], [0, 0, 1], l2=1, standardize=False)
+    assert run.predict_proba([0])[0] == pytest.approx([2 / 3, 1 / 3])
+
+
 def test_iris_has_no_maximum_on_any_pair_of_columns():
     X, y = load_iris(return_X_y=True)
     assert [optimum(X[:, pair], y) for pair in combinations(range(4), 2)] == [None] * 6
