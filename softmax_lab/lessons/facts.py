@@ -54,6 +54,8 @@ class Facts:
             if name in OVERALL:
                 return OVERALL[name](self)
             values, row = PER_CLASS[name[:-1]](self), int(name[-1])
+            if name[:-1] not in ("p", "exp", "odds"):  # a sum's rounding error is not its value
+                values = values.round(12) + 0.0
             return float(values[row]) if row < len(values) else math.nan
 
 

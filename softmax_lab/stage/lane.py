@@ -1,6 +1,7 @@
 """One run on the stage, and the parts of it that the browser has yet to see."""
 
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +11,7 @@ from softmax_core.model import Matrix
 from softmax_lab import errands, turns
 from softmax_lab.experiment import Experiment
 from softmax_lab.scene import Scene
-from softmax_lab.text import Text
+from softmax_lab.text import Refusal, Text
 from softmax_lab.verdicts import Judgement, judge
 
 Message = dict[str, Any]
@@ -37,8 +38,10 @@ class Lane:
     def begin(cls, scene: Scene) -> Self:
         """An ordinary run is done whole, in another process. A long one takes turns in this one."""
         short = _is_quick_to_judge(scene) and scene.settings.iterations <= SHORT_RUN_ITERATIONS
-        whole = errands.run_short(_whole_run, scene) if short else None
-        return cls(*whole) if whole else cls(Experiment(scene))
+        with suppress(Refusal):  # if that process has died, the edit must still be trained
+            if short and (whole := errands.run_short(_whole_run, scene)):
+                return cls(*whole)
+        return cls(Experiment(scene))
 
     def __init__(self, experiment: Experiment, judgement: Judgement | None = None) -> None:
         self.experiment = experiment

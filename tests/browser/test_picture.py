@@ -94,6 +94,15 @@ def test_the_transport_and_its_keys_need_no_server(new_tab, server):
     assert len(traffic) == sent > 0
 
 
+def test_space_pauses_after_a_preset_is_chosen_with_the_mouse(tab):
+    tab.field("Points").click()
+    tab.page.keyboard.type("X\n")
+    tab.trained(120)
+    expect(tab.button("Pause")).to_be_visible()
+    tab.page.keyboard.press(" ")
+    expect(tab.button("Play")).to_be_visible(timeout=3000)
+
+
 def test_an_edit_keeps_the_playhead_and_a_setting_replays(tab):
     tab.key("Home", ".", ".")
     tab.click(5, 5)

@@ -36,6 +36,15 @@ def test_work_survives_a_refresh_and_two_tabs_stay_apart(tab, new_tab, server):
     expect(tab.field("Learning rate α")).to_have_value("0.5")
 
 
+def test_an_edit_is_trained_after_the_standing_processes_are_killed(tab, server):
+    children = psutil.Process(server.process.pid).children()
+    assert children
+    for child in children:
+        child.kill()
+    tab.click(5, 5)
+    tab.trained(37)
+
+
 def test_a_deep_link_on_a_new_server_and_an_edit_made_while_it_is_down(new_tab):
     with app() as first:
         tab = new_tab().open(f"{first.url}/compare?lang=zh")

@@ -7,6 +7,9 @@ from string import Formatter
 import pytest
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
+from softmax_lab.lessons.course import course
+from softmax_lab.lessons.prose import prose
+from softmax_lab.presets import PRESETS
 from softmax_lab.stage.controls import CONTROLS
 from softmax_lab.text import catalogue
 from softmax_lab.ui.server import stay_offline
@@ -45,3 +48,19 @@ def test_an_unknown_origin_is_refused_without_a_look_up(monkeypatch):
         monkeypatch.setattr(socket, way_out, lambda *_, **__: pytest.fail("it used the network"))
     stay_offline()
     assert not is_url_from_allowed_origins("http://elsewhere.invalid")
+
+
+def test_the_python_example_in_the_docs_runs(capsys):
+    exec(
+        re.search(r"```python\n(.+?)```", (ROOT / "docs" / "maths.md").read_text("utf-8"), re.S)[1]
+    )
+    assert capsys.readouterr().out.startswith("converged")
+
+
+def test_the_lesson_plans_links_lead_somewhere():
+    plan = (ROOT / "docs" / "teaching.md").read_text("utf-8")
+    places = re.findall(r"lesson=(\d+)&step=(\d+)", plan)
+    assert {int(lesson) for lesson, _ in places} == set(range(1, len(course()) + 1))
+    for lesson, step in places:
+        assert int(step) <= len(prose(course()[int(lesson) - 1].name, "en").sections)
+    assert set(re.findall(r"preset=(\w+)", plan)) <= set(PRESETS)

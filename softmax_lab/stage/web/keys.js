@@ -51,11 +51,15 @@ function actionFor(stage, event) {
 /** @param {Stage} stage */
 export function listenForKeys(stage) {
   const { signal } = stage.lifetime;
-  // After a click, a button keeps the focus; Space should still play, not press it again.
+  // After a click, a button or menu keeps the focus; Space should still play, not work it again.
   const clicked = (/** @type {Event} */ event) => {
     stage.clickedLast = stage.root.contains(/** @type {Node} */ (event.target));
   };
   addEventListener("pointerdown", clicked, { signal });
+  const chosen = (/** @type {Event} */ { target }) => {
+    if (stage.clickedLast && target instanceof HTMLSelectElement) target.blur();
+  };
+  addEventListener("change", chosen, { signal });
   addEventListener(
     "keydown",
     (event) => {
