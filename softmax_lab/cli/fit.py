@@ -104,9 +104,7 @@ def _printable(words: str) -> str:
 def _summary(selection: tables.Selection, experiment: Experiment, text: Text) -> list[str]:
     result, run = _result(selection, experiment), experiment.run
     columns = ["·".join(selection.axes[axis] for axis in t) for t in terms(2, run.options.degree)]
-    table = [
-        [text("stage.probe.class"), text("stage.panel.points"), text("stage.step.bias"), *columns]
-    ]
+    table = [[text("stage.probe.class"), text("command.count"), text("stage.step.bias"), *columns]]
     for (name, count), weights in zip(result["classes"].items(), result["weights"], strict=True):
         table.append([name, f"{count:,}", *(f"{weight:.5g}" for weight in weights)])
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]

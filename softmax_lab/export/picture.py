@@ -94,7 +94,7 @@ class Picture:
             top = run.summit.value * scale
             self.curve.axhline(top, color=INK, ls=":", lw=1, label=text("stage.curve.maximum"))
         if run.summit or experiment.held_out.any():
-            self.curve.legend(loc="lower right", frameon=False, fontsize=12)
+            self.curve.legend(loc="lower right", edgecolor="none", framealpha=0.9, fontsize=12)
         self.curve.set_xscale("function", functions=(np.log1p, np.expm1))
         self.curve.set_xticks([s for s in (0, 1, 10, 100, 1000, 10_000) if s <= max(run.steps, 1)])
         if values.min() < 3 * values[0] < 0:  # a plunge would flatten all the rest
