@@ -45,9 +45,10 @@ def frame(page: str) -> Text:
                 st.page_link(script, label=label, query_params=language_query(text))
         st.space("stretch")
         if link := os.environ.get(JOIN_LINK):
-            with st.popover(text("page.join"), icon=":material/qr_code:"):
-                st.image(qr_code(link), width=340)
-                st.code(link, None)
+            join = st.popover(text("page.join"), icon=":material/qr_code:", on_change="rerun")
+            if join.open:
+                join.image(qr_code(link), width=340)
+                join.code(link, None)
         st.session_state["language"] = text.language
         st.segmented_control(
             text("page.language"),
