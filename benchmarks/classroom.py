@@ -13,15 +13,19 @@ from benchmarks.timing import against, report
 from softmax_lab.scene import MAX_ITERATIONS, MAX_POINTS, Scene
 from tests.harness import Server, app, chromium
 
-SECONDS = 25
+SECONDS = 40
+EXPORT_SECONDS = 12  # the export must outlast the measurement
 CLASSROOM = ("--classroom", "--address", "127.0.0.1")
 
 
 async def waits(
-    port: int, students: int, beside: Coroutine[Any, Any, None] | None = None
+    port: int,
+    students: int,
+    beside: Coroutine[Any, Any, None] | None = None,
+    seconds: float = SECONDS,
 ) -> list[float]:
     other = asyncio.create_task(beside) if beside else None
-    each = await asyncio.gather(*(study(port, SECONDS, seed) for seed in range(students)))
+    each = await asyncio.gather(*(study(port, seconds, seed) for seed in range(students)))
     if other:
         assert not other.done(), other.exception()
         other.cancel()
@@ -37,7 +41,7 @@ def beside_an_export(server: Server, scene: Scene) -> list[float]:
         tab.page.get_by_text("(GIF)").click()
         tab.press("Make the file")
         tab.page.get_by_role("progressbar").wait_for()
-        found = thread.submit(asyncio.run, waits(server.port, 30)).result()
+        found = thread.submit(asyncio.run, waits(server.port, 30, seconds=EXPORT_SECONDS)).result()
         assert tab.page.get_by_role("progressbar").is_visible()
     return found
 

@@ -14,7 +14,7 @@ from softmax_lab import presets
 from softmax_lab.scene import Scene
 from tests.harness import ROOT, Tab, app, chromium, free_port, listening
 
-CLICKS = 30
+CLICKS = 50
 
 # Both clocks run in the page: from the press until the attribute is set in an animation frame.
 WATCH = """() => {
@@ -54,18 +54,24 @@ def finish(tab: Tab) -> None:
         expect(verdict).not_to_have_attribute("data-verdict", "", timeout=300_000)
 
 
-def click_times(tab: Tab, clicks: int = CLICKS) -> tuple[float, int]:
-    """The median seconds to the answer, and the most frames before a point showed."""
+def click_times(*tabs: Tab, clicks: int = CLICKS) -> list[float]:
+    """For each tab, the median seconds from a click to its answer. The tabs take turns."""
     random = np.random.default_rng(3)
-    tab.page.evaluate(WATCH)
+    for tab in tabs:
+        tab.page.evaluate(WATCH)
     for count in range(1, clicks + 1):
-        tab.click(*random.uniform(0.3, 9.7, 2))
-        tab.page.wait_for_function(f"seen['data-trained-points'].length >= {count}", polling=250)
-        tab.page.wait_for_timeout(random.uniform(150, 200))
-    seen = tab.page.evaluate("seen")
-    seconds = statistics.median(ms for ms, *_ in seen["data-trained-points"]) / 1000
-    waited = [1 + sum(at < shown - 1 for at in frames) for _, frames, shown in seen["data-points"]]
-    return seconds, max(waited, default=0)
+        for tab in tabs:
+            tab.click(*random.uniform(0.3, 9.7, 2))
+            time.sleep(random.uniform(0.3, 0.35))  # the driver keeps out of the way meanwhile
+            tab.page.wait_for_function(f"seen['data-trained-points'].length >= {count}")
+    answers = (tab.page.evaluate("seen['data-trained-points']") for tab in tabs)
+    return [statistics.median(ms for ms, *_ in own) / 1000 for own in answers]
+
+
+def frames_to_a_point(tab: Tab) -> int:
+    """The most that any watched click took, counting the first frame after it as 1."""
+    seen = tab.page.evaluate("seen['data-points']")
+    return max(1 + sum(at < shown - 1 for at in frames) for _, frames, shown in seen)
 
 
 def timed(action: Callable[[], object], done: Callable[[], object]) -> float:
@@ -75,36 +81,33 @@ def timed(action: Callable[[], object], done: Callable[[], object]) -> float:
     return time.perf_counter() - began
 
 
-def empty_round_trip(browser: Browser) -> float:
+def edits(browser: Browser, url: str) -> float:
+    """Returns the empty component's round trip."""
     port = free_port()
     script = ROOT / "benchmarks" / "empty_app.py"
     command = [sys.executable, "-m", "streamlit", "run", script, "--server.headless=true"]
-    with listening([*command, f"--server.port={port}"], port) as server:
-        tab = new_tab(browser).open(server.url)
-        seconds, _ = click_times(tab)
-        tab.page.close()
-    return seconds
-
-
-def edits(browser: Browser, url: str, floor: float) -> None:
     tab = new_tab(browser).open(url)
     tab.key("End")
-    seconds, frames = click_times(tab)
+    with listening([*command, f"--server.port={port}"], port) as server:
+        empty = new_tab(browser).open(server.url)
+        seconds, floor = click_times(tab, empty)
+        empty.page.close()
     report(
         "Click to retrained surface, in round trips",
         seconds / floor,
         against(seconds, floor),
         most=2.5,
     )
-    report("Click to its point, in frames (the worst)", frames, "", most=1)
+    report("Click to its point, in frames (the worst)", frames_to_a_point(tab), "", most=1)
     for n, k in (500, 5), (19_900, 10):
         tab.open(url, crowd(n, k).replace(playhead=1000))
         finish(tab)
-        seconds, _ = click_times(tab, 5)
+        (seconds,) = click_times(tab, clicks=5)
         report(
             f"Click to first new surface, {n:,} points", seconds / floor, against(seconds, floor)
         )
     tab.page.close()
+    return floor
 
 
 def playback(browser: Browser, url: str) -> None:
@@ -169,26 +172,24 @@ def journeys(browser: Browser, url: str, floor: float) -> None:
             title = f"{name}, {len(scene.points.x):,} points, in round trips"
             report(title, seconds / floor, against(seconds, floor))
     tab.open(f"{url}/learn?lesson=6&step=2")
-    seconds, _ = click_times(tab, 10)
+    (seconds,) = click_times(tab, clicks=10)
     report("An edit in a lesson, in round trips", seconds / floor, against(seconds, floor))
     tab.page.close()
 
 
 def main() -> None:
     with chromium() as browser:
-        floor, began = empty_round_trip(browser), time.perf_counter()
+        began = time.perf_counter()
         with app() as server:
             listens = time.perf_counter()
             new_tab(browser).open(server.url).page.close()
-            for name, seconds in (
-                ("Start-up", listens - began),
-                ("First paint", time.perf_counter() - listens),
-            ):
+            firsts = {"Start-up": listens - began, "First paint": time.perf_counter() - listens}
+            floor = edits(browser, server.url)
+            for name, seconds in firsts.items():
                 report(
                     f"{name} of a new server, in round trips",
                     seconds / floor,
                     against(seconds, floor),
                 )
-            edits(browser, server.url, floor)
             playback(browser, server.url)
             journeys(browser, server.url, floor)
