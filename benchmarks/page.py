@@ -61,7 +61,10 @@ def click_times(*tabs: Tab, clicks: int = CLICKS) -> list[float]:
         tab.page.evaluate(WATCH)
     for count in range(1, clicks + 1):
         for tab in tabs:
-            tab.click(*random.uniform(0.3, 9.7, 2))
+            pixel = tab.pixel(*random.uniform(0.3, 9.7, 2))
+            tab.page.mouse.move(*pixel)
+            time.sleep(random.uniform(0.05, 0.1))  # a hand arrives before it presses
+            tab.page.mouse.click(*pixel)
             time.sleep(random.uniform(0.3, 0.35))  # the driver keeps out of the way meanwhile
             tab.page.wait_for_function(f"seen['data-trained-points'].length >= {count}")
     answers = (tab.page.evaluate("seen['data-trained-points']") for tab in tabs)

@@ -22,6 +22,7 @@ Result = TypeVar("Result")
 Report = Callable[[float], object]
 
 STANDING = 2
+LOAD_SCIPY_AFTER_SECONDS = 4.0
 LONG_AT_ONCE = threading.BoundedSemaphore(2)
 
 
@@ -97,9 +98,12 @@ def _serve() -> None:
         pickle.dump(message, sys.stdout.buffer)
         sys.stdout.buffer.flush()
 
-    if "--standing" in sys.argv:  # now, so that no student's click waits for them
-        for module in "softmax_lab.stage.lane", "scipy.optimize":
-            import_module(module)
+    if "--standing" in sys.argv:
+        # SciPy is slow to load. Neither the first picture nor a later click should wait for it.
+        import_module("softmax_lab.stage.lane")
+        loader = threading.Timer(LOAD_SCIPY_AFTER_SECONDS, import_module, ["scipy.optimize"])
+        loader.daemon = True
+        loader.start()
     elif sys.platform != "win32":
         os.nice(10)
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]

@@ -1,5 +1,12 @@
 /** Each change to a scene, as a function from the old one to the new. Nothing is changed in place. */
 
+/** Whether `newer` only adds to the end of `older`. @param {Points} newer @param {Points} older */
+export const onlyAdds = (newer, older) =>
+  newer.x.length > older.x.length &&
+  older.x.every(
+    (x, i) => x === newer.x[i] && older.y[i] === newer.y[i] && older.slot[i] === newer.slot[i],
+  );
+
 /** @param {Place[]} places @param {number} slot @returns {Edit} */
 export const addPoints = (places, slot) => (scene) => {
   const { x, y, slot: slots } = scene.points;

@@ -25,7 +25,8 @@ export function classLabel(stage, slot) {
 /** Markers grow with the plane, and shrink in a crowd. @param {Viewport} viewport @param {number} count */
 export function markerRadius(viewport, count, presenting = false) {
   const roomy = Math.max(4, viewport.size / 90) * (presenting ? 1.3 : 1);
-  return Math.max(1.6, roomy * Math.min(1, (200 / Math.max(count, 1)) ** 0.3));
+  const radius = Math.max(1.6, roomy * Math.min(1, (200 / Math.max(count, 1)) ** 0.3));
+  return Math.round(4 * radius) / 4; // so that one more point seldom resizes all the others
 }
 
 /** @param {Pen} pen @param {Stage} stage @param {number} slot @param {Place} pixel @param {number} radius */
@@ -52,11 +53,11 @@ export function drawMarker(
 
 /** Held-out points are hollow.
  * @param {Pen} pen @param {Stage} stage @param {Viewport} viewport @param {number} radius
- * @param {Uint8Array | undefined} heldOut */
-export function drawPoints(pen, stage, viewport, radius, heldOut) {
+ * @param {Uint8Array | undefined} heldOut @param {number} first those before it are already drawn */
+export function drawPoints(pen, stage, viewport, radius, heldOut, first) {
   const { x, y, slot } = stage.scene.points;
   const edged = x.length <= CROWD;
-  for (let i = 0; i < x.length; i++) {
+  for (let i = first; i < x.length; i++) {
     const hollow = Boolean(heldOut?.[i]);
     drawMarker(pen, stage, slot[i], viewport.pixel([x[i], y[i]]), radius, { hollow, edged });
   }

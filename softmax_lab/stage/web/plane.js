@@ -1,6 +1,7 @@
 /** One plane: axes around a stack of canvases, each redrawn only when its own inputs change. */
 
 import { el, freshPen, mark, show, watcher, write } from "./dom.js";
+import { onlyAdds } from "./edits.js";
 import { axisLabels, brief, percent, whole } from "./format.js";
 import { drawPoints, drawRings, markerRadius } from "./markers.js";
 import { drawArrows, drawPulls, drawSight } from "./overlays.js";
@@ -39,6 +40,7 @@ export class Plane {
     this.axes = [el("div", { class: "axis across" }), el("div", { class: "axis up" })];
     this.node = el("div", { class: "plane" }, this.plot, ...this.axes, this.description);
     this.viewport = new Viewport(stage.scene.axes, 0);
+    this.drawn = stage.scene.points;
     this.size = 0;
     this.sharp = false;
     this.sharpenTimer = 0;
@@ -67,11 +69,17 @@ export class Plane {
     }
     const radius = markerRadius(viewport, scene.points.x.length, presenting);
     const heldOut = frame?.heldOut.count ? frame.track.outline.heldOut : undefined;
-    if (changed.points(scene.points, heldOut, ...look)) {
-      drawPoints(freshPen(this.points, this.size, this.size), stage, viewport, radius, heldOut);
+    const restyled = changed.points(heldOut, radius, ...look);
+    if (restyled || scene.points !== this.drawn) {
+      const kept = !restyled && onlyAdds(scene.points, this.drawn) ? this.drawn.x.length : 0;
+      const pen = kept ? this.points.getContext("2d") : freshPen(this.points, this.size, this.size);
+      drawPoints(/** @type {Pen} */ (pen), stage, viewport, radius, heldOut, kept);
+      this.drawn = scene.points;
     }
-    const moving = (scene.display.arrows || scene.display.pulls) && model;
-    if (changed.marks(frame, moving, scene, stage.cursor, stage.heldArrowScale, ...look)) {
+    const { display, test_points: tests } = scene;
+    const moving = (display.arrows || display.pulls) && model;
+    const handling = [stage.cursor, stage.heldArrowScale];
+    if (changed.marks(frame, moving, display, tests, radius, ...handling, ...look)) {
       this.drawMarks(frame, model, radius);
     }
     this.describe(frame);

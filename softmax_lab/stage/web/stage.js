@@ -3,6 +3,7 @@
 import { arrange } from "./arrange.js";
 import { Clock } from "./clock.js";
 import { el, show, watcher, write } from "./dom.js";
+import { onlyAdds } from "./edits.js";
 import { Frame } from "./frame.js";
 import { listenForKeys } from "./keys.js";
 import { Model } from "./model.js";
@@ -243,7 +244,11 @@ export class Stage {
     });
     this.frames = shown.map(({ step }, lane) => {
       const old = this.frames[lane];
-      const same = old?.track === tracks[lane] && old.step === step && old.points === points;
+      // A new point is not counted, or ringed, until the run that includes it arrives.
+      const same =
+        old?.track === tracks[lane] &&
+        old.step === step &&
+        (old.points === points || onlyAdds(points, old.points));
       return same ? old : new Frame(tracks[lane], step, points);
     });
     if (running || tracks.some((track) => track.glide)) this.invalidate();

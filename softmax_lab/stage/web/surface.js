@@ -6,15 +6,17 @@ import { trace } from "./lines.js";
 import { Model } from "./model.js";
 import { drawTies, drawZeroLines } from "./overlays.js";
 
+const DRAFT_CELLS = 160; // along an edge, in the moment after an edit
 const MOST_CELLS = 1400; // along an edge, when paused
 
 export class Surface {
-  /** @param {Stage} stage @param {number} movingSide cells along an edge while the picture moves */
+  /** @param {Stage} stage @param {number} movingSide cells along an edge during playback */
   constructor(stage, movingSide) {
     this.stage = stage;
     this.colours = el("canvas", { class: "surface" });
     this.lines = el("canvas");
     this.coarse = new Field(movingSide);
+    this.draft = new Field(DRAFT_CELLS);
     /** @type {Field | null} */ this.fine = null;
     /** @type {Path2D | null} */ this.summitBorders = null;
     this.summitChanged = watcher();
@@ -42,9 +44,9 @@ export class Surface {
 
   /** @param {Track | undefined} track @param {Model | undefined} model @param {Viewport} viewport @param {boolean} sharp */
   draw(track, model, viewport, sharp) {
-    const { config, theme, scene } = this.stage;
+    const { config, theme, scene, clock } = this.stage;
     const pen = freshPen(this.lines, viewport.size, viewport.size);
-    const field = sharp ? this.sharpField(viewport) : this.coarse;
+    const field = sharp ? this.sharpField(viewport) : clock.playing ? this.coarse : this.draft;
     if (this.colours.width !== field.side || this.colours.height !== field.side || !model) {
       Object.assign(this.colours, { width: field.side, height: field.side });
     }

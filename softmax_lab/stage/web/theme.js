@@ -12,11 +12,12 @@ function hex(colour) {
 /** @param {HTMLElement} root @param {Theme | null} last returned as it is if nothing has changed */
 export function readTheme(root, last) {
   const style = getComputedStyle(root);
-  const [paper, ink, accent] = ["background", "text", "primary"].map((name) =>
-    hex(style.getPropertyValue(`--st-${name}-color`)),
+  const written = ["background", "text", "primary"].map((name) =>
+    style.getPropertyValue(`--st-${name}-color`),
   );
-  if (last?.paper === paper && last.ink === ink) return last;
+  if (last?.written === written.join()) return last;
+  const [paper, ink, accent] = written.map(hex);
   const dark = channels(paper)[1] < 128;
   root.style.colorScheme = dark ? "dark" : "light";
-  return { paper, ink, accent, font: style.fontFamily, dark };
+  return { paper, ink, accent, font: style.fontFamily, written: written.join() };
 }

@@ -140,6 +140,6 @@ type Reply = {
   lanes?: News[];
 };
 
-type Theme = { paper: string; ink: string; accent: string; font: string; dark: boolean };
+type Theme = { paper: string; ink: string; accent: string; font: string; written: string };
 /** A piece of the stage. `update` runs in each animation frame in which anything has changed. */
 type View = { node: HTMLElement; update(): void };
