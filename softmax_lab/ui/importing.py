@@ -14,6 +14,7 @@ from softmax_lab.stage.desk import Desk
 from softmax_lab.tables import Choices, Reading, Selection
 from softmax_lab.tables.sheet import SEPARATORS, is_workbook
 from softmax_lab.text import Refusal, Text, plain
+from softmax_lab.ui.choices import when_chosen
 from softmax_lab.ui.frame import PLOTLY_CONFIG, language_query
 
 READ_HERE_BYTES = 200_000  # anything larger is an errand
@@ -68,7 +69,7 @@ class Import:
             format_func=show,
             placeholder=text("data.choose"),
             key=key,
-            on_change=lambda: self.correct(field, st.session_state[key]),
+            on_change=when_chosen(key, used, partial(self.correct, field)),
         )
 
 

@@ -1,5 +1,6 @@
 """The parts of the Learn page. The address holds the place: ?lesson=N&step=M."""
 
+from functools import partial
 from typing import Literal
 
 import streamlit as st
@@ -10,6 +11,7 @@ from softmax_lab.lessons.prose import Prose, filled, prose
 from softmax_lab.stage.desk import Desk
 from softmax_lab.text import DEFAULT_LANGUAGE, Text
 from softmax_lab.ui import address
+from softmax_lab.ui.choices import when_chosen
 from softmax_lab.ui.frame import PLOTLY_CONFIG, language_query
 from softmax_lab.ui.progress import Progress
 from softmax_lab.ui.stage import desk_for
@@ -63,7 +65,7 @@ def lesson_picker(number: int, progress: Progress, text: Text) -> None:
             number - 1,
             format_func=label,
             key=key,
-            on_change=lambda: _go(st.session_state[key]),
+            on_change=when_chosen(key, number, _go),
             label_visibility="collapsed",
             filter_mode=None,
         )
@@ -80,7 +82,7 @@ def step_picker(number: int, step: int, words: Prose, text: Text) -> None:
         required=True,
         format_func=lambda each: words.sections[each - 1].heading,
         key=key,
-        on_change=lambda: _go(number, st.session_state[key]),
+        on_change=when_chosen(key, step, partial(_go, number)),
         label_visibility="collapsed",
         wrap=True,
     )
@@ -102,7 +104,9 @@ def _prediction(lesson: Lesson, words: Prose, progress: Progress, text: Text) ->
         chosen if chosen in answers else None,
         format_func=lambda index: words.options[index].answer,
         key=key,
-        on_change=lambda: progress.predictions.update({lesson.name: st.session_state[key]}),
+        on_change=when_chosen(
+            key, chosen, lambda index: progress.predictions.update({lesson.name: index})
+        ),
     )
 
 

@@ -1,5 +1,6 @@
 """The Data page's editable table of points."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -7,6 +8,7 @@ import streamlit as st
 from softmax_lab.scene import MAX_NAME, Axis, Points, Scene
 from softmax_lab.stage.desk import Desk
 from softmax_lab.text import Refusal, Text, plain
+from softmax_lab.ui.choices import when_chosen
 
 
 def edited(scene: Scene, changes: dict[str, Any]) -> Scene:
@@ -39,8 +41,8 @@ def _in_view(scene: Scene) -> Scene:
 
 
 def _axis_names(desk: Desk, scene: Scene, text: Text) -> None:
-    def rename(index: int, key: str) -> None:
-        if name := st.session_state[key].strip():
+    def rename(index: int, typed: str) -> None:
+        if name := typed.strip():
             axes = list(scene.axes)
             axes[index] = axes[index].replace(name=name)
             desk.offer(scene.replace(axes=axes), replay=False)
@@ -48,7 +50,13 @@ def _axis_names(desk: Desk, scene: Scene, text: Text) -> None:
     for index, (axis, place) in enumerate(zip(scene.axes, st.columns(2), strict=True)):
         key = f"axis-{index}-{hash(axis.name)}"
         label = text("data.axis_name", axis="xy"[index])
-        place.text_input(label, axis.name, MAX_NAME, key, on_change=rename, args=(index, key))
+        place.text_input(
+            label,
+            axis.name,
+            MAX_NAME,
+            key,
+            on_change=when_chosen(key, axis.name, partial(rename, index)),
+        )
 
 
 def point_table(desk: Desk, text: Text) -> None:
@@ -65,6 +73,8 @@ def point_table(desk: Desk, text: Text) -> None:
     key = f"table-{state['table-serial']}"
 
     def apply() -> None:
+        if key != f"table-{state['table-serial']}":  # an editor that has been replaced
+            return
         try:
             points = edited(base, state[key]).points
         except Refusal as refusal:
