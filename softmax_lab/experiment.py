@@ -46,14 +46,12 @@ class Experiment:
         if settings.holdout:
             self.held_out = datasets.held_out(self.slots, settings.holdout, settings.seed)
         training = self._begin(settings)
-        safe_step = training.objective.safe_step / training.options.gain(
-            training.objective.point_count
-        )
-        if (alpha := alpha_for(settings, safe_step)) != settings.alpha:
+        self.run: Run = training.advance(0)
+        if (alpha := alpha_for(settings, self.run.safe_step)) != settings.alpha:
             scene = scene.tuned(alpha=alpha)
             training = self._begin(scene.settings)
+            self.run = training.advance(0)
         self.scene = scene  # its α is the α used
-        self.run: Run = training.advance(0)
         self._training = None if training.finished else training
 
     def _begin(self, settings: Settings) -> Training:
@@ -80,6 +78,11 @@ class Experiment:
     def class_names(self) -> list[str]:
         """One for each row of the weights."""
         return [self.scene.names[slot] for slot in self.run.classes.tolist()]
+
+    def sampled_steps(self, count: int) -> list[int]:
+        """At most this many steps, from first to last, even on the logarithmic clock."""
+        steps = np.geomspace(1, self.run.steps + 1, count).round().astype(int) - 1
+        return np.unique(steps).tolist()
 
     @cached_property
     def _held_out_points(self) -> tuple[Matrix, Labels]:

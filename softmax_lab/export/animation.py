@@ -38,7 +38,7 @@ def _colours(slots: list[int]) -> Image.Image:
 
 def gif(experiment: Experiment, text: Text, report: Report) -> bytes:
     run = experiment.run
-    steps = np.unique(np.geomspace(1, run.steps + 1, FRAMES).round().astype(int) - 1).tolist()
+    steps = experiment.sampled_steps(FRAMES)
     frames, colours = [], _colours(run.classes.tolist())
     with picture_of(experiment, text, grid=220, dpi=75) as picture:
         canvas = FigureCanvasAgg(picture.figure)

@@ -108,7 +108,7 @@ class Lane:
         return message
 
     def _compact(self, values: Matrix) -> np.ndarray:
-        """Half the bytes, where that loses nothing: raw features can need every digit."""
+        """Half the bytes, where seven digits are enough: raw features can need every digit."""
         small = self.experiment.run.options.standardize and np.abs(values).max(initial=0) < 1e3
         return values.astype(np.float32) if small else values
 
@@ -148,7 +148,7 @@ class Lane:
     def _measure(self) -> Message:
         """For the inspector: each step's direction, and curves sampled on the logarithmic clock."""
         experiment, run = self.experiment, self.experiment.run
-        steps = np.unique(np.geomspace(1, run.steps + 1, CURVE_SAMPLES).round().astype(int) - 1)
+        steps = experiment.sampled_steps(CURVE_SAMPLES)
         with np.errstate(all="ignore"):
             curves = {
                 "steps": steps,
